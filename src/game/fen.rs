@@ -1,0 +1,152 @@
+//! The parts of FEN that all games share: the board field, the side and the counters.
+
+use std::str::SplitWhitespace;
+
+use super::{Color, Square, excerpt};
+
+/// Why a FEN cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message is its own description")]
+pub enum FenError {
+    #[error("the FEN has no {0} field")]
+    MissingField(&'static str),
+    #[error("the FEN's {field} is '{found}', not {expected}")]
+    BadField { field: &'static str, found: String, expected: &'static str },
+    #[error("the FEN goes on after its last field, with '{0}'")]
+    ExtraField(String),
+    #[error("the board has {found} ranks, and this variant has {expected}")]
+    RankCount { found: usize, expected: u8 },
+    #[error("rank {rank} has {found} squares, and this variant has {expected}")]
+    RankLength { rank: u8, found: usize, expected: u8 },
+    #[error("unknown piece {letter:?} on {square}; this variant has {known}")]
+    UnknownPiece { letter: char, square: Square, known: &'static str },
+    #[error("there is a queen on {0}, and this game has no queens")]
+    Queen(Square),
+    #[error("there is no {0}")]
+    NoNeutral(&'static str),
+    #[error("there are {count} {name}s, and the game has one")]
+    SeveralNeutrals { name: &'static str, count: u32 },
+    #[error("{color} has too many {name}: {count}, and this variant has {most}")]
+    TooMany { color: Color, name: &'static str, count: u32, most: u32 },
+    #[error("{0} is a missing corner: it holds no piece and is written 'x'")]
+    MissingCorner(Square),
+    #[error("{0} is written 'x', but it is not a missing corner in this variant")]
+    NotACorner(Square),
+    #[error("the pawn on {0} stands on its last rank")]
+    PawnOnLastRank(Square),
+    #[error("the king is attacked by {0}, the side to move")]
+    KingAttackedByMover(Color),
+}
+
+/// The letter of an empty square in a [`Grid`] and in diagrams.
+pub const EMPTY: char = '.';
+/// The letter of a square that the board does not have.
+pub const MISSING: char = 'x';
+
+/// A board field as it was written, of the right shape but otherwise unchecked.
+pub struct Grid(Vec<(Square, char)>);
+
+impl Grid {
+    pub fn parse(text: &str, size: u8) -> Result<Self, FenError> {
+        let found = text.split('/').count();
+        if found != usize::from(size) {
+            return Err(FenError::RankCount { found, expected: size });
+        }
+        let mut cells = Vec::new();
+        for (rank, row) in (0..size).rev().zip(text.split('/')) {
+            let letters = row.chars().flat_map(|letter| match letter {
+                '1'..='9' => std::iter::repeat_n(EMPTY, letter as usize - '0' as usize),
+                _ => std::iter::repeat_n(letter, 1),
+            });
+            let found = letters.clone().count();
+            if found != usize::from(size) {
+                return Err(FenError::RankLength { rank: rank + 1, found, expected: size });
+            }
+            cells.extend((0..size).map(|file| Square::new(file, rank)).zip(letters));
+        }
+        Ok(Self(cells))
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (Square, char)> {
+        self.0.iter().copied()
+    }
+
+    /// Where `letter` stands.
+    pub fn all(&self, letter: char) -> u64 {
+        self.cells().filter(|cell| cell.1 == letter).map(|cell| cell.0.bit()).sum()
+    }
+}
+
+/// The square of the one neutral piece.
+pub fn only(set: u64, name: &'static str) -> Result<Square, FenError> {
+    match set.count_ones() {
+        0 => Err(FenError::NoNeutral(name)),
+        1 => Ok(Square::from_index(set.trailing_zeros() as usize)),
+        count => Err(FenError::SeveralNeutrals { name, count }),
+    }
+}
+
+/// Writes a board field.
+pub fn board_field(size: u8, letter_at: impl Fn(Square) -> char) -> String {
+    let rows = (0..size).rev().map(|rank| {
+        let letters: Vec<char> = (0..size).map(|file| letter_at(Square::new(file, rank))).collect();
+        let runs = letters.chunk_by(|a, b| *a == EMPTY && *b == EMPTY);
+        runs.map(|run| if run[0] == EMPTY { char::from(b'0' + run.len() as u8) } else { run[0] }).collect::<String>()
+    });
+    rows.collect::<Vec<_>>().join("/")
+}
+
+/// A piece's letter in its owner's case.
+pub fn cased(letter: char, color: Color) -> char {
+    if color == Color::White { letter.to_ascii_uppercase() } else { letter }
+}
+
+pub fn at_most(most: u32, set: u64, color: Color, name: &'static str) -> Result<(), FenError> {
+    let count = set.count_ones();
+    if count > most { Err(FenError::TooMany { color, name, count, most }) } else { Ok(()) }
+}
+
+/// The fields of a FEN that are still to be read.
+pub struct Fields<'a>(SplitWhitespace<'a>);
+
+impl<'a> Fields<'a> {
+    pub fn new(fen: &'a str) -> Self {
+        Self(fen.split_whitespace())
+    }
+
+    pub fn next(&mut self, field: &'static str) -> Result<&'a str, FenError> {
+        self.0.next().ok_or(FenError::MissingField(field))
+    }
+
+    /// Reads the next field, in lower case, with `parse`.
+    pub fn read<T>(
+        &mut self,
+        field: &'static str,
+        expected: &'static str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, FenError> {
+        let text = self.next(field)?;
+        parse(&text.to_ascii_lowercase()).ok_or_else(|| FenError::BadField { field, found: excerpt(text), expected })
+    }
+
+    pub fn side(&mut self) -> Result<Color, FenError> {
+        self.read("side", "w or b", |text| match text {
+            "w" => Some(Color::White),
+            "b" => Some(Color::Black),
+            _ => None,
+        })
+    }
+
+    /// A counter, which may be left out.
+    pub fn counter(&mut self, field: &'static str, default: u32) -> Result<u32, FenError> {
+        match self.read(field, "a whole number up to 4294967295", |text| text.parse().ok()) {
+            Err(FenError::MissingField(_)) => Ok(default),
+            read => read,
+        }
+    }
+
+    pub fn finish(mut self) -> Result<(), FenError> {
+        self.0.next().map_or(Ok(()), |extra| Err(FenError::ExtraField(excerpt(extra))))
+    }
+}

@@ -1,0 +1,90 @@
+//! A game so far, and the draws that depend on more than its last position.
+
+use std::collections::HashMap;
+
+use super::{AnyBoard, Color, Move, Outcome, Position, Reason};
+
+/// A start position and the turns played from it.
+#[derive(Clone, Debug)]
+pub struct History {
+    /// The start, then the position after each turn.
+    positions: Vec<Position>,
+    moves: Vec<Move>,
+    occurrences: HashMap<u64, u32>,
+    move_limit: u32,
+}
+
+impl History {
+    /// The move limit of a new history.
+    pub const DEFAULT_MOVE_LIMIT: u32 = 250;
+
+    /// A game that begins at `start`.
+    pub fn new(start: Position) -> Self {
+        let occurrences = HashMap::from([(start.key(), 1)]);
+        Self { positions: vec![start], moves: Vec::new(), occurrences, move_limit: Self::DEFAULT_MOVE_LIMIT }
+    }
+
+    /// A Neutron game is drawn when its move number passes `limit`; 0 means never.
+    pub fn set_move_limit(&mut self, limit: u32) {
+        self.move_limit = limit;
+    }
+
+    /// Plays a turn.
+    ///
+    /// # Panics
+    /// If the turn is not legal.
+    pub fn push(&mut self, turn: Move) {
+        let next = self.position().play(turn);
+        *self.occurrences.entry(next.key()).or_default() += 1;
+        self.positions.push(next);
+        self.moves.push(turn);
+    }
+
+    /// Takes back the last turn.
+    pub fn pop(&mut self) -> Option<Move> {
+        let turn = self.moves.pop()?;
+        self.occurrences.entry(self.positions.pop()?.key()).and_modify(|count| *count -= 1);
+        Some(turn)
+    }
+
+    /// The position in which the game began.
+    pub fn start(&self) -> Position {
+        self.positions[0]
+    }
+
+    /// The position after all the turns.
+    pub fn position(&self) -> Position {
+        self.positions[self.moves.len()]
+    }
+
+    /// The turns played.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// How the game has ended, if it has. A win on the last turn comes before any draw.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let position = self.position();
+        let repeated = self.occurrences[&position.key()] >= 3;
+        (position.outcome())
+            .or(repeated.then_some(Outcome::draw(Reason::Repetition)))
+            .or((self.turns_until_limit() == Some(0)).then_some(Outcome::draw(Reason::MoveLimit)))
+    }
+
+    /// The keys of the positions whose next occurrence draws, in ascending order.
+    pub(crate) fn drawing_keys(&self) -> Vec<u64> {
+        let mut keys: Vec<u64> = self.occurrences.iter().filter(|seen| *seen.1 >= 2).map(|seen| *seen.0).collect();
+        keys.sort_unstable();
+        keys
+    }
+
+    /// How many more turns may be played. Neutral King Chess has its fifty-move rule instead.
+    pub(crate) fn turns_until_limit(&self) -> Option<u64> {
+        let position = self.position();
+        if self.move_limit == 0 || matches!(position.board, AnyBoard::NeutralKing(_)) {
+            return None;
+        }
+        let moves = (u64::from(self.move_limit) + 1).saturating_sub(position.move_number().into());
+        Some((2 * moves).saturating_sub(u64::from(position.side_to_move() == Color::Black)))
+    }
+}

@@ -1,0 +1,30 @@
+//! The rules. [`Position`] serves any variant; the boards behind it implement [`Game`] for the search.
+
+mod fen;
+mod history;
+pub mod neutral_king;
+pub mod neutron;
+mod notation;
+mod outcome;
+mod perft;
+mod position;
+mod rules;
+mod square;
+mod step;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod variant;
+mod zobrist;
+
+pub use fen::FenError;
+pub use history::History;
+pub use notation::{MoveError, excerpt, split_moves};
+pub use outcome::{Outcome, Reason};
+pub use position::Position;
+pub(crate) use position::{AnyBoard, with_board};
+pub use rules::{Game, TableKey, Tactics, Verdict};
+pub use square::{Color, Square, squares};
+pub use step::{Move, Step, Steps};
+pub use variant::{UnknownVariant, Variant};

@@ -1,0 +1,47 @@
+//! cozy-chess's attack look-ups, in this crate's types.
+
+use cozy_chess::BitBoard;
+
+use crate::game::{Color, Square};
+
+#[inline(always)]
+fn at(square: Square) -> cozy_chess::Square {
+    cozy_chess::Square::index(square.index())
+}
+
+#[inline(always)]
+pub fn pawn(from: Square, color: Color) -> u64 {
+    cozy_chess::get_pawn_attacks(at(from), cozy_chess::Color::index(color as usize)).0
+}
+
+#[inline(always)]
+pub fn knight(from: Square) -> u64 {
+    cozy_chess::get_knight_moves(at(from)).0
+}
+
+#[inline(always)]
+pub fn bishop(from: Square, occupied: u64) -> u64 {
+    cozy_chess::get_bishop_moves(at(from), BitBoard(occupied)).0
+}
+
+#[inline(always)]
+pub fn rook(from: Square, occupied: u64) -> u64 {
+    cozy_chess::get_rook_moves(at(from), BitBoard(occupied)).0
+}
+
+#[inline(always)]
+pub fn king(from: Square) -> u64 {
+    cozy_chess::get_king_moves(at(from)).0
+}
+
+/// The squares strictly between two on one line.
+#[inline(always)]
+pub fn between(a: Square, b: Square) -> u64 {
+    cozy_chess::get_between_rays(at(a), at(b)).0
+}
+
+/// The whole line through two squares.
+#[inline(always)]
+pub fn line(a: Square, b: Square) -> u64 {
+    cozy_chess::get_line_rays(at(a), at(b)).0
+}

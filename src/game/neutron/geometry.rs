@@ -1,0 +1,116 @@
+//! Where pieces can go. Each of a square's four lines is gathered into a byte, looked up in a table of under a
+//! kilobyte and spread back. Edges and missing corners need no case: they are simply never empty.
+
+use crate::game::Square;
+use crate::game::square::{FILE_A, RANK_1};
+
+/// For each place on a line of seven and each state of that line, a piece's targets.
+type LineTable = [[u8; 128]; 8];
+
+#[derive(Clone, Copy)]
+enum Gait {
+    /// Given the empty squares: as far as it can go.
+    Slide,
+    /// Given the empty squares: just beyond the first square that is not.
+    Hop,
+    /// Given the occupied squares: just before the first.
+    Ram,
+}
+
+static SLIDES: LineTable = line_table(Gait::Slide);
+static HOPS: LineTable = line_table(Gait::Hop);
+static RAMS: LineTable = line_table(Gait::Ram);
+
+static RISING: [u64; 64] = reach(&[(1, 1), (-1, -1)], 7);
+static FALLING: [u64; 64] = reach(&[(1, -1), (-1, 1)], 7);
+pub static NEIGHBOURS: [u64; 64] = reach(&[(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)], 1);
+pub static JUMPS: [u64; 64] = reach(&[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)], 1);
+
+/// The targets of a pawn or a sliding neutron.
+#[inline(always)]
+pub fn slides(from: Square, empty: u64) -> u64 {
+    along_lines(&SLIDES, from, empty)
+}
+
+/// The targets of a Hopper.
+#[inline(always)]
+pub fn hops(from: Square, empty: u64) -> u64 {
+    along_lines(&HOPS, from, empty)
+}
+
+/// The targets of a Castle.
+#[inline(always)]
+pub fn rams(from: Square, occupied: u64) -> u64 {
+    along_lines(&RAMS, from, occupied)
+}
+
+/// The set and all its neighbours. What wraps round lands on file h, which no Neutron board has.
+#[inline(always)]
+pub fn around(set: u64) -> u64 {
+    let wide = set | set << 1 | set >> 1;
+    wide | wide << 8 | wide >> 8
+}
+
+/// The squares just after and just before `to`, on the line from `from`.
+#[inline(always)]
+pub fn either_side(from: Square, to: Square) -> (Square, Square) {
+    let stride = (to.file().cmp(&from.file()) as isize) + 8 * (to.rank().cmp(&from.rank()) as isize);
+    let at = |offset| Square::from_index(to.index().wrapping_add_signed(offset));
+    (at(stride), at(-stride))
+}
+
+#[inline(always)]
+fn along_lines(table: &LineTable, from: Square, set: u64) -> u64 {
+    const FILE_TO_BYTE: u64 = 0x0102_0408_1020_4080;
+    const BYTE_TO_FILE: u64 = 0x0002_0408_1020_4081;
+    let (file, rank) = (from.file(), from.rank());
+    let look_up = |place: u8, line: u64| u64::from(table[usize::from(place)][line as usize & 127]);
+    let diagonal = |line: u64| (look_up(file, (set & line).wrapping_mul(FILE_A) >> 56) * FILE_A) & line;
+    let column = look_up(rank, (set >> file & FILE_A).wrapping_mul(FILE_TO_BYTE) >> 56);
+    look_up(file, set >> (8 * rank) & RANK_1) << (8 * rank)
+        | ((column * BYTE_TO_FILE) & FILE_A) << file
+        | diagonal(RISING[from.index()])
+        | diagonal(FALLING[from.index()])
+}
+
+const fn line_table(gait: Gait) -> LineTable {
+    let mut table = [[0; 128]; 8];
+    let mut index = 0;
+    while index < 7 * 128 {
+        let (place, line) = (index / 128, index % 128);
+        table[place][line] = target(gait, place as i8, line as u8, 1) | target(gait, place as i8, line as u8, -1);
+        index += 1;
+    }
+    table
+}
+
+/// The target in one direction along a line, as a bit, or 0.
+const fn target(gait: Gait, from: i8, line: u8, direction: i8) -> u8 {
+    const fn bit(place: i8) -> u8 {
+        if 0 <= place && place < 7 { 1 << place } else { 0 }
+    }
+    let free = if matches!(gait, Gait::Ram) { !line } else { line };
+    let mut stop = from;
+    while bit(stop + direction) & free != 0 {
+        stop += direction;
+    }
+    match gait {
+        Gait::Hop => bit(stop + 2 * direction) & free,
+        Gait::Ram if bit(stop + direction) == 0 => 0,
+        Gait::Slide | Gait::Ram => bit(stop) & !bit(from),
+    }
+}
+
+/// For each square, those reached by up to `most` equal strides.
+const fn reach(strides: &[(i8, i8)], most: i8) -> [u64; 64] {
+    let mut table = [0; 64];
+    let mut index = 0;
+    while index < 64 * strides.len() * most as usize {
+        let ((files, ranks), times) = (strides[index / 64 % strides.len()], (index / 64 / strides.len()) as i8 + 1);
+        if let Some(to) = Square::from_index(index).offset(files * times, ranks * times) {
+            table[index % 64] |= to.bit();
+        }
+        index += 1;
+    }
+    table
+}

@@ -1,0 +1,82 @@
+//! Moves as people type them.
+
+use arrayvec::ArrayVec;
+
+use super::{Move, Position, Square, Step};
+
+/// Why some text is not a legal turn. Each case holds the text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// It does not have the form of a move.
+    #[error("'{0}' is not a move; write one like b1b4 or c3a3,c1c4")]
+    Malformed(String),
+    /// It has the form of a move, but not of a legal one.
+    #[error("'{0}' is not a legal move")]
+    Illegal(String),
+    /// It is only the neutron's half of a turn.
+    #[error("'{0}' is half a turn: a comma and a piece move must follow")]
+    Incomplete(String),
+    /// It takes a pawn to its last rank and does not say what it becomes.
+    #[error("'{0}' needs a promotion letter: r, b or n")]
+    NoPromotion(String),
+    /// There is no legal turn at all.
+    #[error("'{0}' comes after the end of the game")]
+    GameOver(String),
+}
+
+/// Splits a list of moves into turns. White space separates them, except beside a comma.
+pub fn split_moves(text: &str) -> Vec<String> {
+    let mut turns: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match turns.last_mut() {
+            Some(turn) if turn.ends_with(',') || word.starts_with(',') => turn.push_str(word),
+            _ => turns.push(word.to_owned()),
+        }
+    }
+    turns
+}
+
+/// The start of a user's text, fit to be quoted in a one-line message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
+    shown.chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
+}
+
+pub(super) fn parse_move(position: &Position, text: &str) -> Result<Move, MoveError> {
+    let turn = read(position, text).ok_or_else(|| MoveError::Malformed(excerpt(text)))?;
+    if position.is_legal(turn) {
+        return Ok(turn);
+    }
+    let legal = position.legal_moves();
+    let begins_with = |step: Step| legal.iter().any(|other| other.steps().next() == Some(step));
+    let fault = match turn.steps().collect::<Vec<_>>()[..] {
+        _ if legal.is_empty() => MoveError::GameOver,
+        [step] if begins_with(step) => MoveError::Incomplete,
+        [step] if step.promotion() == 0 && begins_with(step.promoting(1)) => MoveError::NoPromotion,
+        _ => MoveError::Illegal,
+    };
+    Err(fault(excerpt(text)))
+}
+
+/// The turn that `text` spells, legal or not.
+fn read(position: &Position, text: &str) -> Option<Move> {
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '-' | '–' | '=' | 'x' | 'X');
+    let letters = text.replace(is_separator, "").to_ascii_lowercase();
+    let mut pairs = letters.as_bytes().chunks_exact(2);
+    let promotion = match *pairs.remainder() {
+        [letter] => 1 + Step::PROMOTION_LETTERS.iter().position(|&known| known == char::from(letter))?,
+        _ => 0,
+    };
+    let mut squares = ArrayVec::<Square, 4>::new();
+    pairs.try_for_each(|pair| squares.try_push(Square::parse(pair)?).ok())?;
+    if squares.len() % 2 == 1 && position.neutron_due() {
+        squares.insert(0, position.neutral());
+    }
+    match squares[..] {
+        [a, b] if a != b => Some(Move::new(Step::new(a, b).promoting(promotion), Step::NONE)),
+        [a, b, c, d] if a != b && c != d && promotion == 0 => Some(Move::new(Step::new(a, b), Step::new(c, d))),
+        _ => None,
+    }
+}

@@ -1,0 +1,208 @@
+//! The conformance suite that every variant passes, and the notation that they share.
+
+use super::testing::{after, position, random_positions, rows};
+use super::*;
+
+fn for_random_positions(count: usize, check: impl Fn(&Position)) {
+    Variant::ALL.iter().flat_map(|&variant| random_positions(variant, count)).for_each(|position| check(&position));
+}
+
+#[test]
+fn perft_vectors() {
+    for row in rows(include_str!("../../tests/data/perft.tsv")) {
+        for (depth, count) in (1..).zip(row[2].split(' ')) {
+            assert_eq!(position(row[0], row[1]).perft(depth).to_string(), count, "{row:?} at depth {depth}");
+        }
+    }
+}
+
+#[test]
+fn game_vectors() {
+    for row in rows(include_str!("../../tests/data/games.tsv")) {
+        let mut game = History::new(row[0].parse::<Variant>().unwrap().start());
+        for text in row[3].split(' ') {
+            assert_eq!(game.outcome(), None, "{row:?} before {text}");
+            game.push(game.position().parse_move(text).unwrap());
+        }
+        let result = game.outcome().map_or("none", |outcome| match outcome.winner {
+            Some(Color::White) => "p1win",
+            Some(Color::Black) => "p2win",
+            None => "draw",
+        });
+        assert_eq!((result, game.position().to_string().as_str()), (row[1], row[2]));
+    }
+}
+
+/// Positions compare by their keys too, and a FEN's key is computed from scratch.
+#[test]
+fn fen_round_trips_with_the_incremental_key() {
+    for_random_positions(2000, |position| {
+        assert_eq!(Position::from_fen(position.variant(), &position.to_string()), Ok(*position));
+    });
+}
+
+#[test]
+fn moves_round_trip_and_lead_to_the_other_side() {
+    for_random_positions(200, |position| {
+        for turn in position.legal_moves() {
+            assert_eq!(position.parse_move(&turn.to_string()), Ok(turn));
+            assert_eq!(position.play(turn).side_to_move(), !position.side_to_move());
+        }
+    });
+}
+
+#[test]
+fn a_position_without_moves_has_an_outcome() {
+    for_random_positions(2000, |position| {
+        let by_count = |outcome: Outcome| matches!(outcome.reason, Reason::FiftyMoves | Reason::InsufficientMaterial);
+        assert_eq!(position.legal_moves().is_empty(), !position.outcome().is_none_or(by_count), "{position:?}");
+    });
+}
+
+#[test]
+fn mirror_images_count_alike_and_share_a_table_key() {
+    for_random_positions(200, |position| {
+        let fen = position.to_string();
+        let (board, rest) = fen.split_once(' ').unwrap();
+        if position.variant().size() == 8 && !rest.contains("- -") {
+            return;
+        }
+        let ranks: Vec<String> = board.split('/').map(|rank| rank.chars().rev().collect()).collect();
+        let image = Position::from_fen(position.variant(), &format!("{} {rest}", ranks.join("/"))).unwrap();
+        assert_eq!(image.perft(2), position.perft(2), "{position:?}");
+        let hash = |position: &Position| with_board!(&position.board, board => board.table_key().hash);
+        assert!(position.variant().size() == 8 || hash(&image) == hash(position), "{position:?}");
+    });
+}
+
+/// The result within `turns` by the bare rules, or `None` if the game can last longer.
+fn brute_force(position: &Position, turns: u8) -> Option<Verdict> {
+    if let Some(outcome) = position.outcome() {
+        let result = |winner| if winner == position.side_to_move() { Verdict::Win(0) } else { Verdict::Loss(0) };
+        return Some(outcome.winner.map_or(Verdict::Draw, result));
+    }
+    let left = turns.checked_sub(1)?;
+    let results = position.legal_moves().into_iter().map(|turn| match brute_force(&position.play(turn), left) {
+        Some(Verdict::Win(length)) => Some(Verdict::Loss(length + 1)),
+        Some(Verdict::Loss(length)) => Some(Verdict::Win(length + 1)),
+        _ => None,
+    });
+    results.max_by_key(|result| match *result {
+        Some(Verdict::Win(length)) => 100 - i32::from(length),
+        Some(Verdict::Loss(length)) => i32::from(length) - 100,
+        _ => 0,
+    })?
+}
+
+#[test]
+fn tactics_agree_with_the_bare_rules() {
+    for_random_positions(500, |position| {
+        let truth = brute_force(position, 2);
+        with_board!(&position.board, board => {
+            let mut steps = Steps::new();
+            board.candidates(&mut steps);
+            match (board.verdict(), truth) {
+                (Some(verdict), _) => assert_eq!(Some(verdict), truth, "{position:?}"),
+                _ if steps.is_empty() => assert_eq!(Some(board.doom()), truth, "{position:?}"),
+                (_, Some(Verdict::Win(turns))) => assert!(board.may_win_within(turns.into()), "{position:?}"),
+                (_, Some(Verdict::Loss(turns))) => assert!(board.may_lose_within(turns.into()), "{position:?}"),
+                _ => {}
+            }
+        });
+    });
+}
+
+#[test]
+fn candidates_are_the_piece_moves_that_leave_no_win_at_a_glance() {
+    for_random_positions(3000, |position| {
+        with_board!(&position.board, board => if board.halfway() && board.verdict().is_none() {
+            let (mut legal, mut candidates) = (Steps::new(), Steps::new());
+            board.legal_steps(&mut legal);
+            board.candidates(&mut candidates);
+            legal.retain(|step| !matches!(board.play(*step).verdict(), Some(Verdict::Win(_))));
+            assert_eq!(candidates, legal, "{position:?}");
+        });
+    });
+}
+
+#[test]
+fn moves_are_read_as_people_type_them() {
+    let start = Variant::NeutronFull.start();
+    for text in ["C3-A3,C1-C4", "c3a3, c1c4", "a3,c1c4", "A3 , c1–c4"] {
+        assert_eq!(start.parse_move(text).unwrap().to_string(), "c3a3,c1c4");
+    }
+    assert_eq!(split_moves(" C3-A3, C1-C4\tb1b4 a3 ,a5a4"), ["C3-A3,C1-C4", "b1b4", "a3,a5a4"]);
+    assert_eq!(position("neutron", "p4/5/2*2/5/P4 w n").parse_move("c1").unwrap().to_string(), "c3c1");
+}
+
+#[test]
+fn a_bad_move_gets_its_cause() {
+    let start = Variant::NeutronFull.start();
+    assert_eq!(start.parse_move("c3a3"), Err(MoveError::Incomplete("c3a3".into())));
+    assert_eq!(start.parse_move("c3b3,c1c4"), Err(MoveError::Illegal("c3b3,c1c4".into())));
+    for text in ["", "castle", "c3a3,c1c4,a1a2", "c3a9,c1c4", "c3a3,a1a1", "c3a3,c1c4r", "é3"] {
+        assert_eq!(start.parse_move(text), Err(MoveError::Malformed(text.into())));
+    }
+    assert_eq!(position("neutron", "p4/5/5/5/P1*2 b n").parse_move("c1c2"), Err(MoveError::GameOver("c1c2".into())));
+    let promotion = position("neutralking", "8/P7/8/7k/8/8/8/8 w - -");
+    assert_eq!(promotion.parse_move("a7a8"), Err(MoveError::NoPromotion("a7a8".into())));
+}
+
+#[test]
+fn a_bad_fen_gets_its_cause() {
+    for (variant, fen, cause) in [
+        ("neutron", "", "no board field"),
+        ("neutron", "ppppp/5/2*2/PPPPP w p 1", "4 ranks"),
+        ("neutron", "ppppp/6/2*2/5/PPPPP w p 1", "rank 4 has 6 squares"),
+        ("neutron", "ppppp/5/2*2/5/PPHPP w p 1", "unknown piece 'H' on c1"),
+        ("neutron", "ppppp/5/5/5/PPPPP w p 1", "no neutron"),
+        ("neutron", "ppppp/5/1*1*1/5/PPPPP w p 1", "2 neutrons"),
+        ("coneutron", "ppppp/5/2*2/P4/PPPPP w p 1", "White has too many pawns: 6"),
+        ("neutron", "xpppp/5/2*2/5/PPPPP w p 1", "a5 is written 'x'"),
+        ("neutron", "ppppp/5/2*2/5/PPPPP", "no side field"),
+        ("neutron", "ppppp/5/2*2/5/PPPPP w q 1", "phase is 'q'"),
+        ("neutron", "ppppp/5/2*2/5/PPPPP w p -1", "move number is '-1'"),
+        ("neutron", "ppppp/5/2*2/5/PPPPP w p 1 2", "after its last field"),
+        ("neutron45", "p5x/7/7/3*3/7/7/x5x w n 1", "a7 is a missing corner"),
+        ("neutron45", "x5x/nn5/7/3*3/7/7/x5x w n 1", "Black has too many Knights"),
+        ("neutralking", "k7/8/8/8/8/8/8/7K w - - 0 1", "2 kings"),
+        ("neutralking", "k7/8/8/8/8/8/8/1Q6 w - - 0 1", "queen on b1"),
+        ("neutralking", "k6P/8/8/8/8/8/8/8 w - - 0 1", "pawn on h8 stands on its last rank"),
+        ("neutralking", "k7/8/8/8/8/8/8/R7 w - - 0 1", "attacked by White, the side to move"),
+        ("neutralking", "k7/8/8/8/8/8/8/1R6 w a7 - 0 1", "only neutralking-ko"),
+        ("neutralking-ko", "k7/8/8/8/8/8/8/1R6 w a5 - 0 1", "beside the king"),
+        ("neutralking", "k7/8/8/8/8/8/8/1R6 w - e6 0 1", "just skipped"),
+    ] {
+        let message = Position::from_fen(variant.parse().unwrap(), fen).unwrap_err().to_string();
+        assert!(message.contains(cause), "{fen}: {message}");
+    }
+}
+
+#[test]
+fn the_move_limit_draws_once_passed_unless_the_last_turn_wins() {
+    let limited = |fen: &str, limit: u32, text: &str| {
+        let mut game = History::new(position("neutron", fen));
+        game.set_move_limit(limit);
+        assert_eq!(game.outcome(), None);
+        game.push(game.position().parse_move(text).unwrap());
+        game.outcome().map(|outcome| outcome.reason)
+    };
+    assert_eq!(limited("p4/5/2*2/5/P4 b n 9", 9, "c3e3,a5a2"), Some(Reason::MoveLimit));
+    assert_eq!(limited("p4/5/2*2/5/P4 w n 9", 9, "c3e3,a1a4"), None);
+    assert_eq!(limited("p4/5/2*2/5/P4 b n 9", 0, "c3e3,a5a2"), None);
+    assert_eq!(limited("p4/5/2*2/5/P4 b n 9", 9, "c3c5"), Some(Reason::NeutronHome));
+}
+
+#[test]
+fn taking_a_turn_back_takes_its_occurrence_back() {
+    let start = after(&Variant::NeutralKing.start(), "d3d4");
+    let mut game = History::new(start);
+    for text in ["h5g5", "g5h5"].repeat(2) {
+        game.push(game.position().parse_move(text).unwrap());
+    }
+    assert_eq!(game.outcome(), Some(Outcome::draw(Reason::Repetition)));
+    let last = game.pop().unwrap();
+    assert_eq!(game.outcome(), None);
+    game.push(last);
+    assert_eq!(game.drawing_keys().len(), 2);
+}

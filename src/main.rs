@@ -1,0 +1,3 @@
+//! The `neutron` program.
+
+fn main() {}
