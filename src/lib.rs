@@ -3,6 +3,8 @@
 
 mod cpu;
 mod game;
+#[allow(dead_code, unused_imports)]
+mod record;
 
 pub use game::{
     Color, FenError, History, Move, MoveError, Outcome, Position, Reason, Square, UnknownVariant, Variant, split_moves,

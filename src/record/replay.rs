@@ -1,0 +1,67 @@
+//! Plays written steps on a board. Only the position tells whether a turn is one step or two.
+
+use super::{Fault, MAX_TURNS, excerpt};
+use crate::game::{Move, Position, Variant};
+
+#[derive(Clone)]
+pub struct Replay {
+    pub position: Position,
+    turns: usize,
+    /// A step that is no turn by itself and waits for the next.
+    half: Option<String>,
+}
+
+impl Replay {
+    pub fn new(position: Position) -> Self {
+        Self { position, turns: 0, half: None }
+    }
+
+    /// Takes one step, and returns the turn that it completes. `comma` tells whether one was written after it.
+    pub fn step(&mut self, step: &str, comma: bool) -> Result<Option<Move>, Fault> {
+        let half = self.half.take();
+        let text = half.as_ref().map_or_else(|| step.to_owned(), |half| format!("{half},{step}"));
+        match self.position.parse_move(&text) {
+            Ok(_) if self.turns == MAX_TURNS => Err(Fault::ManyTurns),
+            Ok(mv) => {
+                self.position = self.position.play(mv);
+                self.turns += 1;
+                Ok(Some(mv))
+            }
+            Err(_) if half.is_none() && (comma || self.position.neutron_due()) => {
+                self.half = Some(text);
+                Ok(None)
+            }
+            Err(_) => Err(self.refuse(&text)),
+        }
+    }
+
+    pub fn is_mid_turn(&self) -> bool {
+        self.half.is_some()
+    }
+
+    /// Fails if the text stopped half-way through a turn.
+    pub fn end_turn(&mut self) -> Result<(), Fault> {
+        self.half.take().map_or(Ok(()), |half| Err(self.refuse(&half)))
+    }
+
+    fn refuse(&self, text: &str) -> Fault {
+        let (number, side) = (self.position.move_number(), self.position.side_to_move());
+        let mut legal: Vec<String> = self.position.legal_moves().iter().map(Move::to_string).collect();
+        if legal.is_empty() {
+            return Fault::AfterEnd { number, side, text: excerpt(text, 40) };
+        }
+        legal.sort();
+        Fault::Illegal { number, side, text: excerpt(text, 40), hint: self.hint(text), legal: legal.join(" ") }
+    }
+
+    /// A game that fails on its first turn is most often a game of another variant.
+    fn hint(&self, text: &str) -> String {
+        let variant = self.position.variant();
+        let others: Vec<String> =
+            Variant::ALL.iter().filter(|v| v.start().parse_move(text).is_ok()).map(Variant::to_string).collect();
+        if self.position != variant.start() || others.is_empty() {
+            return String::new();
+        }
+        format!(" in {variant} (it opens a game of {})", others.join(" or "))
+    }
+}

@@ -1,0 +1,76 @@
+//! PGN's export format.
+
+use std::fmt;
+
+use super::{Record, Turn, printable};
+use crate::game::Color;
+
+const WIDTH: usize = 79;
+
+/// The tags that every game has, in order, each with its text for "unknown". `Result` follows them.
+const ROSTER: [(&str, &str); 6] =
+    [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (name, unknown) in ROSTER {
+            write_tag(f, name, self.tag(name).unwrap_or(unknown))?;
+        }
+        write_tag(f, "Result", &self.result.to_string())?;
+        write_tag(f, "Variant", &self.start.variant().to_string())?;
+        write_tag(f, "SetUp", "1")?;
+        write_tag(f, "FEN", &self.start.to_string())?;
+        for (name, value) in &self.tags {
+            if !ROSTER.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) {
+                write_tag(f, name, value)?;
+            }
+        }
+        writeln!(f)?;
+
+        let mut column = 0;
+        for unit in self.movetext() {
+            if column > 0 {
+                let fits = column + 1 + unit.len() <= WIDTH;
+                f.write_str(if fits { " " } else { "\n" })?;
+                column = if fits { column + 1 } else { 0 };
+            }
+            f.write_str(&unit)?;
+            column += unit.len();
+        }
+        f.write_str("\n\n")
+    }
+}
+
+impl Record {
+    /// The pieces between which a line may break. A comment stays whole, so that it can be searched for.
+    fn movetext(&self) -> Vec<String> {
+        let mut units = Vec::from_iter(braced(&self.comment));
+        let mut position = self.start;
+        let mut interrupted = true;
+        for Turn { mv, nag, comment } in &self.turns {
+            let number = position.move_number();
+            units.push(match position.side_to_move() {
+                Color::White => format!("{number}. {mv}"),
+                Color::Black if interrupted => format!("{number}... {mv}"),
+                Color::Black => mv.to_string(),
+            });
+            units.extend(nag.map(|nag| format!("${nag}")));
+            units.extend(braced(comment));
+            interrupted = !comment.is_empty();
+            position = position.play(*mv);
+        }
+        units.push(self.result.to_string());
+        units
+    }
+}
+
+fn write_tag(f: &mut fmt::Formatter, name: &str, value: &str) -> fmt::Result {
+    let value: String = value.chars().map(printable).collect();
+    writeln!(f, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// PGN has no escape for a brace inside a comment, so it becomes a parenthesis.
+fn braced(comment: &str) -> Option<String> {
+    let text: String = comment.chars().map(printable).collect();
+    (!text.is_empty()).then(|| format!("{{{}}}", text.replace('{', "(").replace('}', ")")))
+}
