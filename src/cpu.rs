@@ -62,3 +62,15 @@ macro_rules! with_cpu {
     };
 }
 pub(crate) use with_cpu;
+
+/// Asks for the cache line of `item` ahead of its use.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch<T>(item: &T) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes anything the program can see.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+}

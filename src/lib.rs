@@ -5,6 +5,7 @@ mod cpu;
 mod game;
 #[allow(dead_code, unused_imports)]
 mod record;
+mod tables;
 
 pub use game::{
     Color, FenError, History, Move, MoveError, Outcome, Position, Reason, Square, UnknownVariant, Variant, split_moves,

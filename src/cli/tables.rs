@@ -1,0 +1,201 @@
+//! `neutron tables`: builds, checks and describes the tables of the 5×5 games.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::game::{Position, Variant};
+use crate::tables::{self, Build, Event, FULL_PAWNS, Game, Table, TableError};
+
+/// The steps of the build's progress bar.
+const STEPS: u64 = 1000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// The folder of the tables [default: the user's data folder, where the engine looks]
+    #[arg(long, global = true, value_name = "DIR")]
+    path: Option<PathBuf>,
+    /// neutron, neutron-full or coneutron, which share a table, or bobail [default: neutron to build, else every table]
+    #[arg(long, global = true)]
+    variant: Option<Variant>,
+    /// Threads to work with [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Solve a game and write its table, resuming an interrupted build
+    Build(BuildArgs),
+    /// Check the checksums, and that values follow from those one turn on
+    Verify(VerifyArgs),
+    /// Print the counts by outcome and distance, and a longest win
+    Info,
+}
+
+#[derive(clap::Args)]
+struct BuildArgs {
+    /// Solve a reduced game with this many pawns a side
+    #[arg(long, value_name = "N", default_value_t = FULL_PAWNS)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(FULL_PAWNS)))]
+    pawns: u8,
+    /// Seconds of solving between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    checkpoint_interval: u64,
+    /// Replace the table's file, whatever it holds
+    #[arg(long)]
+    force: bool,
+    /// Start even if free memory or disk space looks too small
+    #[arg(long)]
+    skip_checks: bool,
+}
+
+#[derive(clap::Args)]
+struct VerifyArgs {
+    /// How many random positions to check
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    samples: u64,
+    /// Check every position and the counts, which takes hours for a full table
+    #[arg(long, conflicts_with = "samples")]
+    all: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let dir = args.path.or_else(tables::default_dir).context("this user has no data folder; give --path")?;
+    let game = args.variant.map(|variant| {
+        Game::of(variant).with_context(|| format!("{variant} has no table: only the 5x5 games are solved"))
+    });
+    let game = game.transpose()?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
+    threads.install(|| match &args.command {
+        Command::Build(args) => build(&dir, game.unwrap_or(Game::Neutron), args).map(|()| ExitCode::SUCCESS),
+        Command::Verify(args) => for_each_table(&dir, game, |table| verify(table, args)),
+        Command::Info => for_each_table(&dir, game, info),
+    })
+}
+
+fn build(dir: &Path, game: Game, args: &BuildArgs) -> Result<()> {
+    let (mut out, path) = (io::stdout(), tables::path_in(dir, game));
+    if !args.force && is_built(dir, game, args.pawns)? {
+        return Ok(writeln!(out, "{} is already built; --force builds it again.", path.display())?);
+    }
+    let build = Build::new(dir, game, args.pawns)?;
+    let (memory, disk) = (DecimalBytes(build.memory()), DecimalBytes(build.disk()));
+    writeln!(out, "Solving {game} needs {memory} of memory and up to {disk} of disk space.")?;
+    if !args.skip_checks {
+        build.check_room()?;
+    }
+
+    let (started, bar) = (Instant::now(), progress_bar(STEPS, "starting"));
+    let show = |done: f64, message: String| {
+        bar.set_position((done * STEPS as f64) as u64);
+        bar.set_message(message);
+    };
+    // A note that nobody reads is no reason to give up a long build.
+    let note = |text: String| bar.suspend(|| writeln!(io::stdout(), "{text}").unwrap_or_default());
+    build.run(Duration::from_secs(args.checkpoint_interval), |event| match event {
+        Event::Resumed { turns, done } => {
+            note(format!("Resuming from the checkpoint at distance {turns}."));
+            show(done, String::new());
+            bar.reset_eta();
+        }
+        Event::Discarded(error) => note(format!("Starting afresh: {error}")),
+        Event::Solving { turns, done } => show(done, format!("distance {turns}")),
+        Event::Checkpointing => bar.set_message("checkpoint"),
+        Event::Saving { done } => show(done, "compressing".into()),
+    })?;
+    drop(bar);
+    let size = DecimalBytes(path.metadata()?.len());
+    Ok(writeln!(out, "Wrote {} ({size}) in {}.", path.display(), HumanDuration(started.elapsed()))?)
+}
+
+/// Whether the table is there and sound. Fails if the file in its place may be worth keeping.
+fn is_built(dir: &Path, game: Game, pawns: u8) -> Result<bool> {
+    let checked = |table: Table| verify_checksums(&table).map(|()| table.header().pawns);
+    match Table::open(dir, game.variant()).and_then(|table| table.map(checked).transpose()) {
+        Ok(Some(found)) if found > pawns => {
+            bail!("{} is for {found} pawns a side; --force replaces it", tables::path_in(dir, game).display())
+        }
+        Ok(found) => Ok(found == Some(pawns)),
+        Err(error) if error.is_damage() => {
+            writeln!(io::stdout(), "Replacing {error}")?;
+            Ok(false)
+        }
+        Err(error) => bail!("{error}; --force replaces it"),
+    }
+}
+
+/// Runs `job` on the game's table, or else on each one in the folder. A bad table does not hide the next.
+fn for_each_table(dir: &Path, game: Option<Game>, job: impl Fn(&Table) -> Result<()>) -> Result<ExitCode> {
+    let games = game.map_or(Game::ALL.to_vec(), |game| vec![game]);
+    let tables: Vec<_> = games.iter().filter_map(|game| Table::open(dir, game.variant()).transpose()).collect();
+    let (dir, game) = (dir.display(), games[0]);
+    ensure!(!tables.is_empty(), "no {game} table in {dir}; `neutron tables build --variant {game}` makes it");
+    let mut status = ExitCode::SUCCESS;
+    for table in tables {
+        match table.map_err(anyhow::Error::from).and_then(|table| job(&table)) {
+            Err(error) if error.is::<TableError>() => {
+                writeln!(io::stderr(), "error: {error}")?;
+                status = ExitCode::FAILURE;
+            }
+            result => result?,
+        }
+    }
+    Ok(status)
+}
+
+fn verify(table: &Table, args: &VerifyArgs) -> Result<()> {
+    verify_checksums(table)?;
+    let bar = progress_bar(if args.all { table.set_count() } else { args.samples }, "values");
+    let checked = if args.all {
+        table.verify_all(|| bar.inc(1))?;
+        "all values".into()
+    } else {
+        table.verify_sample(args.samples, || bar.inc(1))?;
+        format!("{} sampled values", HumanCount(args.samples))
+    };
+    drop(bar);
+    Ok(writeln!(io::stdout(), "{}: the checksums and {checked} are right", table.path().display())?)
+}
+
+fn verify_checksums(table: &Table) -> Result<(), TableError> {
+    let bar = progress_bar(table.set_count(), "checksums");
+    table.verify_checksums(|| bar.inc(1))
+}
+
+fn info(table: &Table) -> Result<()> {
+    let (mut out, header) = (io::stdout().lock(), table.header());
+    let won: u64 = header.counts.iter().map(|count| count.won).sum();
+    let lost: u64 = header.counts.iter().map(|count| count.lost).sum();
+    let all = table.position_count();
+    writeln!(out, "Table        {}", table.path().display())?;
+    writeln!(out, "Game         {}, {} pawns a side", header.game, header.pawns)?;
+    writeln!(out, "Format       version {}, {}", tables::VERSION, DecimalBytes(header.file_len))?;
+    for (name, count) in [("Positions", all), ("Won", won), ("Lost", lost), ("Drawn", all.saturating_sub(won + lost))] {
+        writeln!(out, "{name:13}{}", HumanCount(count))?;
+    }
+    if let Some(turns) = tables::longest_win(&header.counts).filter(|&turns| turns > 1) {
+        let position = Position::from_fen(header.game.variant(), &header.longest.fen())?;
+        let line: Vec<_> = table.line(&position)?.iter().flatten().map(ToString::to_string).collect();
+        writeln!(out, "Longest win  {turns} turns from {position}\nLine         {}", line.join(" "))?;
+    }
+    writeln!(out, "\n{:>5}{:>16}{:>16}", "Turns", "Won", "Lost")?;
+    for (turns, count) in header.counts.iter().enumerate() {
+        let [won, lost] = [count.won, count.lost].map(|count| HumanCount(count).to_string());
+        writeln!(out, "{turns:>5}{won:>16}{lost:>16}")?;
+    }
+    Ok(writeln!(out)?)
+}
+
+/// A bar on standard error that shows only on a terminal, and clears itself when dropped.
+fn progress_bar(len: u64, message: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg:12} {wide_bar} {percent:>3}%, {eta} left").expect("a valid template");
+    ProgressBar::new(len).with_style(style).with_message(message).with_finish(ProgressFinish::AndClear)
+}

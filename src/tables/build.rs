@@ -1,0 +1,168 @@
+//! Builds a table: checks for room, solves with checkpoints, and puts the file in place only when it is whole.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::board::Game;
+use super::error::{At, Problem, TableError};
+use super::file::{ENTRY, Reader};
+use super::save::save;
+use super::solver::{Layout, Solver};
+use super::{path_in, resources};
+
+/// Memory for the file's directory, the blocks on their way out and the program itself.
+const HEADROOM: u64 = 100_000_000;
+/// The share of a build that goes into writing the table.
+const SAVING: f64 = 0.08;
+
+/// What a running build reports.
+#[derive(Debug)]
+pub enum Event {
+    /// The checkpoint had every position up to this many turns from the end.
+    Resumed {
+        turns: usize,
+        done: f64,
+    },
+    /// The checkpoint cannot be used, so the build starts afresh.
+    Discarded(TableError),
+    /// The positions this many turns from the end are next. `done` estimates the share of the build behind it.
+    Solving {
+        turns: usize,
+        done: f64,
+    },
+    Checkpointing,
+    Saving {
+        done: f64,
+    },
+}
+
+/// A build that has the table's lock, and has not yet claimed its memory.
+pub struct Build {
+    layout: Layout,
+    files: Files,
+}
+
+impl Build {
+    pub fn new(dir: &Path, game: Game, pawns: u8) -> Result<Self, TableError> {
+        Ok(Self { files: Files::lock(dir, game)?, layout: Layout::new(game, pawns) })
+    }
+
+    /// The bytes of memory that it needs.
+    pub fn memory(&self) -> u64 {
+        self.layout.memory() + HEADROOM
+    }
+
+    /// The bytes of disk that it needs: a checkpoint stays until the next file is whole.
+    pub fn disk(&self) -> u64 {
+        let positions = self.layout.row_count() as u64 * self.layout.width() as u64;
+        // Half a byte a position, and a row's length and the coder's state.
+        let file = positions / 2 + (self.layout.row_count() * 7 + self.layout.sets.len() * 2 * ENTRY) as u64;
+        2 * file - self.files.checkpoint.metadata().map_or(0, |checkpoint| checkpoint.len().min(file))
+    }
+
+    /// Fails if the memory or the disk space is not there.
+    pub fn check_room(&self) -> Result<(), TableError> {
+        let table = &self.files.table;
+        resources::check_memory(self.memory()).at(table)?;
+        resources::check_disk(&self.files.dir, self.disk()).at(table)
+    }
+
+    /// Solves the game and writes the table, with a checkpoint after any pass that ends `interval` after the last.
+    pub fn run(self, interval: Duration, report: impl Fn(Event)) -> Result<(), TableError> {
+        let Self { layout, files } = self;
+        let mut solver = start(layout, &files, &report)?;
+        let mut saved = Instant::now();
+        loop {
+            let turns = solver.counts.len();
+            report(Event::Solving { turns, done: solved(solver.layout.game, turns) });
+            if !solver.pass() {
+                break;
+            }
+            if saved.elapsed() >= interval {
+                report(Event::Checkpointing);
+                files.replace(&files.checkpoint, |file| save(&solver, false, file, |_| {}))?;
+                saved = Instant::now();
+            }
+        }
+        let progress = |saved| report(Event::Saving { done: 1.0 - SAVING * (1.0 - saved) });
+        files.replace(&files.table, |file| save(&solver, true, file, progress))?;
+        remove(&files.checkpoint)
+    }
+}
+
+/// A solver at the checkpoint if there is a sound one, else at the beginning.
+fn start(layout: Layout, files: &Files, report: impl Fn(Event)) -> Result<Solver, TableError> {
+    let (game, pawns) = (layout.game, layout.index.pawns);
+    let mut solver = Solver::new(layout).at(&files.table)?;
+    let restored = Reader::open(&files.checkpoint, game).and_then(|checkpoint| match checkpoint {
+        Some(checkpoint) if checkpoint.header.pawns == pawns => solver.restore(&checkpoint).map(|()| true),
+        _ => Ok(false),
+    });
+    match restored.at(&files.checkpoint) {
+        Ok(true) => report(Event::Resumed { turns: solver.counts.len() - 1, done: solved(game, solver.counts.len()) }),
+        Ok(false) => {}
+        Err(error) => {
+            report(Event::Discarded(error));
+            drop(solver);
+            solver = Solver::new(Layout::new(game, pawns)).at(&files.table)?;
+        }
+    }
+    Ok(solver)
+}
+
+/// The share of a build that goes into the passes before this one: a curve fitted to full builds.
+fn solved(game: Game, turns: usize) -> f64 {
+    let half_way: f64 = match game {
+        Game::Neutron => 16.0,
+        Game::Bobail => 30.0,
+    };
+    (1.0 - SAVING) * (1.0 - 0.5f64.powf(turns as f64 / half_way))
+}
+
+/// The files of one table's build. Holding this keeps other builds of that table out.
+struct Files {
+    dir: PathBuf,
+    table: PathBuf,
+    checkpoint: PathBuf,
+    partial: PathBuf,
+    _lock: File,
+}
+
+impl Files {
+    fn lock(dir: &Path, game: Game) -> Result<Self, TableError> {
+        fs::create_dir_all(dir).at(dir)?;
+        let table = path_in(dir, game);
+        // The lock dies with the process. Its file stays, since removing it would let two builds lock two files.
+        let lock_path = table.with_extension("lock");
+        let lock = File::create(&lock_path).at(&lock_path)?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Err(Problem::Busy).at(&table),
+            Err(TryLockError::Error(error)) => return Err(error).at(&lock_path),
+        }
+        let [checkpoint, partial] = ["checkpoint", "partial"].map(|extension| table.with_extension(extension));
+        remove(&partial)?;
+        Ok(Self { dir: dir.to_owned(), table, checkpoint, partial, _lock: lock })
+    }
+
+    /// Replaces `path` in one step with what `write` produces, or leaves it as it was.
+    fn replace(&self, path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), TableError> {
+        let written = File::create(&self.partial).and_then(|mut file| write(&mut file));
+        let replaced = written.and_then(|()| fs::rename(&self.partial, path));
+        if replaced.is_err() {
+            // The next build tries again, and the first error is the one to tell.
+            remove(&self.partial).ok();
+        }
+        replaced.at(path)
+    }
+}
+
+/// Removes a file if it is there.
+fn remove(path: &Path) -> Result<(), TableError> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).at(path),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,44 @@
+//! The solved 5×5 games: building, storing and probing their tables. docs/tables.md has the method and the format.
+
+mod board;
+mod build;
+mod codec;
+mod error;
+mod file;
+mod index;
+#[cfg(test)]
+mod naive;
+mod probe;
+mod resources;
+mod save;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod value;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+pub use self::board::Game;
+pub use self::build::{Build, Event};
+pub use self::error::TableError;
+pub use self::file::VERSION;
+pub use self::index::FULL_PAWNS;
+pub use self::probe::Table;
+pub use self::value::{Value, longest_win};
+use crate::cpu::{Cpu, with_cpu};
+
+/// Where tables are unless the user says otherwise. `None` if the system knows no data folder for this user.
+pub fn default_dir() -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("neutron").join("tables"))
+}
+
+/// Where a game's table is in a folder.
+pub fn path_in(dir: &Path, game: Game) -> PathBuf {
+    dir.join(format!("{game}.table"))
+}
+
+/// Runs one task of a build with the best instructions that this processor has. Mark the closure `#[inline(always)]`.
+fn vectorised<T>(task: impl FnOnce() -> T) -> T {
+    with_cpu!(cpu => cpu.run(task))
+}

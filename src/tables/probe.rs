@@ -1,0 +1,139 @@
+//! Exact answers from a table: a position's value, its turns in order, and a best line.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use super::board::{Game, MIDDLE};
+use super::error::{At, Problem, TableError};
+use super::file::{Header, Reader};
+use super::index::Setup;
+use super::path_in;
+use super::value::Value;
+use crate::game::{Move, Position, Variant};
+
+/// The solution of one game, probed in place. Values ignore the draws by repetition and by the move limit.
+///
+/// A position that it does not cover, of another game or with another number of pawns, gets `None`.
+pub struct Table {
+    pub(super) path: PathBuf,
+    pub(super) reader: Reader,
+}
+
+impl Table {
+    /// Opens the variant's table in `dir`, reading only its header. `None` means that there is none.
+    pub fn open(dir: &Path, variant: Variant) -> Result<Option<Self>, TableError> {
+        let Some(game) = Game::of(variant) else { return Ok(None) };
+        let path = path_in(dir, game);
+        match Reader::open(&path, game).at(&path)? {
+            Some(reader) if !reader.header.finished => Err(Problem::Unfinished).at(&path),
+            reader => Ok(reader.map(|reader| Self { path, reader })),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.reader.header
+    }
+
+    /// Whether the table has this position, and so all that follow from it.
+    pub fn covers(&self, position: &Position) -> bool {
+        Game::of(position.variant()) == Some(self.header().game) && {
+            let Setup { mover, waiter, .. } = Setup::of(position);
+            [mover, waiter].map(u32::count_ones) == [self.header().pawns.into(); 2]
+        }
+    }
+
+    /// The value for the side to move. In a finished game that is a win or a loss in 0.
+    pub fn probe(&self, position: &Position) -> Result<Option<Value>, TableError> {
+        self.answer(position, || self.reader.value(position))
+    }
+
+    /// Every legal turn with its value for the mover, this turn counted, best first.
+    pub fn rank(&self, position: &Position) -> Result<Option<Vec<(Move, Value)>>, TableError> {
+        self.answer(position, || {
+            let valued = position.legal_moves().into_iter().map(|turn| Ok((turn, self.reader.worth(position, turn)?)));
+            let mut turns = valued.collect::<Result<Vec<_>, Problem>>()?;
+            turns.sort_by_key(|&(_, value)| Reverse(value));
+            Ok(turns)
+        })
+    }
+
+    /// The fastest win against the longest defence, to the end of the game. A drawn position's line is empty.
+    pub fn line(&self, position: &Position) -> Result<Option<Vec<Move>>, TableError> {
+        self.answer(position, || {
+            let (mut position, mut line) = (*position, Vec::new());
+            while let value @ (Value::Win(1..) | Value::Loss(1..)) = self.reader.value(&position)? {
+                let turn = self.turn_worth(&position, value)?;
+                line.push(turn);
+                position = position.play(turn);
+            }
+            Ok(line)
+        })
+    }
+
+    /// The first turn that achieves the position's value.
+    fn turn_worth(&self, position: &Position, value: Value) -> Result<Move, Problem> {
+        for turn in position.legal_moves() {
+            if self.reader.worth(position, turn)? == value {
+                return Ok(turn);
+            }
+        }
+        Err(Problem::Inconsistent { fen: position.to_string(), stored: value, derived: self.reader.derive(position)? })
+    }
+
+    fn answer<T>(&self, position: &Position, f: impl FnOnce() -> Result<T, Problem>) -> Result<Option<T>, TableError> {
+        self.covers(position).then(f).transpose().at(&self.path)
+    }
+}
+
+/// The values of all covered positions, given the stored ones.
+pub trait Values {
+    fn game(&self) -> Game;
+
+    /// The value of a canonical position with the neutron on a contested square.
+    fn stored(&self, setup: Setup) -> Result<Value, Problem>;
+
+    /// The value of a position with the neutron off the home ranks and due to move.
+    fn with_neutron_due(&self, setup: Setup) -> Result<Value, Problem> {
+        let contested = setup.neutron & self.game().contested(setup.pawns()) != 0;
+        if contested { self.stored(setup.canonical()) } else { Ok(Value::Win(1)) }
+    }
+
+    fn value(&self, position: &Position) -> Result<Value, Problem> {
+        let setup = Setup::of(position);
+        if setup.neutron & MIDDLE != 0 && position.neutron_due() {
+            self.with_neutron_due(setup)
+        } else {
+            self.derive(position)
+        }
+    }
+
+    /// The value of a turn for the player who makes it.
+    fn worth(&self, position: &Position, turn: Move) -> Result<Value, Problem> {
+        Ok(self.value(&position.play(turn))?.before())
+    }
+
+    /// The value that follows from the rules and the values one turn on.
+    fn derive(&self, position: &Position) -> Result<Value, Problem> {
+        if position.outcome().is_some_and(|outcome| outcome.winner == Some(position.side_to_move())) {
+            return Ok(Value::Win(0));
+        }
+        position
+            .legal_moves()
+            .into_iter()
+            .try_fold(Value::Loss(0), |best, turn| Ok(best.max(self.worth(position, turn)?)))
+    }
+}
+
+impl Values for Reader {
+    fn game(&self) -> Game {
+        self.header.game
+    }
+
+    fn stored(&self, setup: Setup) -> Result<Value, Problem> {
+        self.read(setup)
+    }
+}

@@ -1,0 +1,302 @@
+//! The first step of a pass: looks one turn ahead from the open positions, all colourings at once.
+
+use std::mem;
+use std::ops::{Add, Range};
+use std::sync::atomic::AtomicU32;
+
+use rayon::prelude::*;
+
+use super::layout::{Layout, Reply, Row};
+use super::mask::{Lifted, Mask};
+use super::{Solver, publish};
+use crate::cpu;
+use crate::tables::board::{
+    Each, MIDDLE, SQUARES, Squares, WRONG_RANK, images, is_canonical, neighbours, neutrons_allowing, place, reach,
+};
+use crate::tables::index::FULL_PAWNS;
+use crate::tables::value::Count;
+use crate::tables::vectorised;
+
+/// What a pass has decided.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub count: Count,
+    /// The rows that changed.
+    pub rows: usize,
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let count = Count { won: self.count.won + other.count.won, lost: self.count.lost + other.count.lost };
+        Self { count, rows: self.rows + other.rows }
+    }
+}
+
+impl Solver {
+    /// Decides the positions that end in `distance` turns.
+    pub(super) fn decide(&mut self, distance: u8) -> Tally {
+        let layout = &self.layout;
+        let tasks = (
+            layout.chunks().collect::<Vec<_>>(),
+            layout.share(&mut self.rows, |set| layout.first_row[set] as usize),
+            layout.share(&mut self.turns, |set| layout.first_row[set] as usize * layout.width()),
+            layout.share(&mut self.halves, |set| layout.first_half[set] as usize),
+            layout.share(&mut self.watched, |set| set),
+            layout.share(&mut self.stale, |set| set),
+        );
+        let (replies, news) = (&*self.replies, &*self.news);
+        let all_stale = if self.all_stale { MIDDLE } else { 0 };
+        let run = |(sets, rows, turns, halves, watched, stale)| {
+            let mut task = Task {
+                layout,
+                replies,
+                news,
+                distance,
+                tally: Tally::default(),
+                pawn_moves: Vec::new(),
+                pawn_ends: Default::default(),
+                lifted: [[Lifted::EMPTY; 2]; SQUARES],
+            };
+            vectorised(
+                #[inline(always)]
+                || task.run(Chunk { sets, rows, turns, halves, watched, stale }, all_stale),
+            );
+            task.tally
+        };
+        tasks.into_par_iter().map(run).reduce(Tally::default, Tally::add)
+    }
+}
+
+/// One task's share of the solver's lists.
+struct Chunk<'a> {
+    sets: Range<usize>,
+    rows: &'a mut [Row],
+    turns: &'a mut [u8],
+    halves: &'a mut [Mask],
+    watched: &'a mut [Squares],
+    stale: &'a mut [AtomicU32],
+}
+
+/// One set's share.
+struct Set<'a> {
+    pawns: Squares,
+    /// The neutron squares of the rows.
+    contested: Squares,
+    rows: &'a mut [Row],
+    turns: &'a mut [u8],
+    halves: &'a mut [Mask],
+}
+
+impl Set<'_> {
+    #[inline(always)]
+    fn half(&mut self, neutron: usize) -> &mut Mask {
+        &mut self.halves[place(MIDDLE & !self.pawns, neutron)]
+    }
+
+    /// The colourings with a turn that puts the neutron on one of `targets` and is not known to lose.
+    #[inline(always)]
+    fn hopeful(&mut self, targets: Squares) -> Mask {
+        let mut hopeful = Mask::EMPTY;
+        for target in Each(targets & MIDDLE) {
+            hopeful |= *self.half(target);
+        }
+        hopeful
+    }
+}
+
+/// A pawn move from the half-way positions with the neutron on one square.
+#[derive(Clone, Copy)]
+struct PawnMove {
+    reply: u32,
+    neutron: u8,
+    /// The pawn's place among the others afterwards.
+    place: u8,
+}
+
+const WINS: usize = 0;
+const HOPES: usize = 1;
+
+struct Task<'a> {
+    layout: &'a Layout,
+    replies: &'a [Reply],
+    news: &'a [AtomicU32],
+    distance: u8,
+    tally: Tally,
+    /// The moves from one set, pawn by pawn, and where each pawn's end.
+    pawn_moves: Vec<PawnMove>,
+    pawn_ends: [usize; 2 * FULL_PAWNS as usize],
+    /// What one pawn's moves lead to, by neutron square. Empty between pawns.
+    lifted: [[Lifted; 2]; SQUARES],
+}
+
+impl Task<'_> {
+    #[inline(always)]
+    fn run(&mut self, chunk: Chunk, all_stale: Squares) {
+        let layout = self.layout;
+        let (first_row, first_half) = (layout.first_row[chunk.sets.start], layout.first_half[chunk.sets.start]);
+        for ((number, watched), stale) in chunk.sets.zip(chunk.watched).zip(chunk.stale) {
+            let pawns = layout.sets[number];
+            let stale = (mem::take(stale.get_mut()) | all_stale) & *watched;
+            if stale == 0 || !is_canonical(pawns) {
+                continue;
+            }
+            let row = (layout.first_row[number] - first_row) as usize;
+            let mut set = Set {
+                pawns,
+                contested: layout.game.contested(pawns),
+                rows: &mut chunk.rows[row..],
+                turns: &mut chunk.turns[row * layout.width()..],
+                halves: &mut chunk.halves[(layout.first_half[number] - first_half) as usize..],
+            };
+            let changed = match self.distance {
+                0 => self.start(&mut set),
+                _ => self.advance(&mut set, stale, watched),
+            };
+            if changed != 0 {
+                publish::announce(layout, self.news, pawns, changed);
+            }
+        }
+    }
+
+    /// Pass 0: whoever has no complete turn has lost. Returns the neutron squares of the rows that changed.
+    #[inline(always)]
+    fn start(&mut self, set: &mut Set) -> Squares {
+        let mut all = Mask::EMPTY;
+        for (square, pawn) in Each(set.pawns).zip(&self.layout.pawns) {
+            all |= pawn.owned;
+            for neutron in Each(MIDDLE & !set.pawns) {
+                if neighbours(square) & !set.pawns & !(1 << neutron) != 0 {
+                    *set.half(neutron) |= pawn.owned;
+                }
+            }
+        }
+        let mut changed = 0;
+        for (row, neutron) in Each(set.contested).enumerate() {
+            set.rows[row].open = all;
+            let targets = self.layout.game.neutron_moves(neutron, set.pawns);
+            if targets & WRONG_RANK == 0 {
+                let stuck = !set.hopeful(targets);
+                changed |= Squares::from(self.settle(set, row, Mask::EMPTY, stuck)) << neutron;
+            }
+        }
+        changed
+    }
+
+    /// A later pass. Returns the neutron squares of the rows that changed.
+    #[inline(always)]
+    fn advance(&mut self, set: &mut Set, stale: Squares, watched: &mut Squares) -> Squares {
+        // Which colourings of the stale half-way positions does an open position lead to?
+        let mut targets = [0; SQUARES];
+        let mut needed = [Mask::EMPTY; SQUARES];
+        for (row, neutron) in set.rows.iter().zip(Each(set.contested)) {
+            if row.open.any() {
+                targets[neutron] = self.layout.game.neutron_moves(neutron, set.pawns);
+                for target in Each(targets[neutron] & stale) {
+                    needed[target] |= row.open;
+                }
+            }
+        }
+        let mut wanted = 0;
+        for neutron in Each(stale) {
+            needed[neutron] &= *set.half(neutron);
+            wanted |= Squares::from(needed[neutron].any()) << neutron;
+        }
+        *watched &= !stale | wanted;
+
+        self.list_pawn_moves(set.pawns, wanted, &needed);
+        let found = self.try_pawn_moves();
+
+        // A turn that moves a pawn takes two turns to lose, so in pass 1 every such turn is still hopeful.
+        let mut concerned = Squares::MAX;
+        if self.distance == 1 {
+            let at_once = (MIDDLE & !set.pawns & !set.contested).count_ones();
+            self.tally.count.won += u64::from(at_once) * self.layout.width() as u64 * images(set.pawns);
+        } else {
+            concerned = wanted;
+            for neutron in Each(wanted) {
+                *set.half(neutron) = needed[neutron] & found[neutron][HOPES];
+            }
+        }
+
+        let mut changed = 0;
+        for (row, neutron) in Each(set.contested).enumerate() {
+            if targets[neutron] & concerned != 0 {
+                let mut won = Mask::EMPTY;
+                for target in Each(targets[neutron] & wanted) {
+                    won |= found[target][WINS];
+                }
+                let lost = !set.hopeful(targets[neutron]);
+                changed |= Squares::from(self.settle(set, row, won, lost)) << neutron;
+            }
+        }
+        changed
+    }
+
+    /// Lists the pawn moves of the needed colourings, but for those that let the opponent reach the goal.
+    /// Listing them first gives the replies time to arrive from memory.
+    #[inline(always)]
+    fn list_pawn_moves(&mut self, pawns: Squares, wanted: Squares, needed: &[Mask; SQUARES]) {
+        self.pawn_moves.clear();
+        for ((from, pawn), end) in Each(pawns).zip(&self.layout.pawns).zip(&mut self.pawn_ends) {
+            let mut neutrons = 0;
+            for neutron in Each(wanted) {
+                neutrons |= Squares::from((needed[neutron] & pawn.owned).any()) << neutron;
+            }
+            for to in Each(if neutrons == 0 { 0 } else { reach(from, pawns) }) {
+                let moved = pawns ^ 1 << from ^ 1 << to;
+                let replies = self.layout.replies[self.layout.index.set_number(moved)];
+                for neutron in Each(neutrons & replies.contested & neutrons_allowing(from, to, pawns)) {
+                    let reply = replies.first + place(replies.contested, neutron) as u32;
+                    cpu::prefetch(&self.replies[reply as usize]);
+                    self.pawn_moves.push(PawnMove { reply, neutron: neutron as u8, place: place(moved, to) as u8 });
+                }
+            }
+            *end = self.pawn_moves.len();
+        }
+    }
+
+    /// For each neutron square, the colourings with a listed move that wins, and with one that is not known to lose.
+    #[inline(always)]
+    fn try_pawn_moves(&mut self) -> [[Mask; 2]; SQUARES] {
+        let mut found = [[Mask::EMPTY; 2]; SQUARES];
+        let mut first = 0;
+        for (pawn, &end) in self.layout.pawns.iter().zip(&self.pawn_ends) {
+            let mut neutrons = 0;
+            for pawn_move in &self.pawn_moves[first..end] {
+                let reply = &self.replies[pawn_move.reply as usize];
+                let moved = &self.layout.pawns[usize::from(pawn_move.place)];
+                let [wins, hopes] = &mut self.lifted[usize::from(pawn_move.neutron)];
+                moved.lift(reply.lost, wins);
+                moved.lift(!reply.won, hopes);
+                neutrons |= 1 << pawn_move.neutron;
+            }
+            for neutron in Each(neutrons) {
+                for (found, lifted) in found[neutron].iter_mut().zip(&mut self.lifted[neutron]) {
+                    *found |= pawn.put(mem::replace(lifted, Lifted::EMPTY));
+                }
+            }
+            first = end;
+        }
+        found
+    }
+
+    /// Closes the open positions of a row that are won or lost, and returns whether there were any.
+    #[inline(always)]
+    fn settle(&mut self, set: &mut Set, row: usize, won: Mask, lost: Mask) -> bool {
+        let turns = &mut set.turns[row * self.layout.width()..];
+        let row = &mut set.rows[row];
+        let (won, lost) = (won & row.open, lost & row.open);
+        let fresh = won | lost;
+        if !fresh.any() {
+            return false;
+        }
+        *row = Row { open: row.open & !fresh, won: row.won | won, fresh };
+        fresh.for_each(|i| turns[i] = self.distance);
+        let images = images(set.pawns);
+        self.tally =
+            self.tally + Tally { count: Count { won: images * won.count(), lost: images * lost.count() }, rows: 1 };
+        true
+    }
+}

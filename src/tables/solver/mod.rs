@@ -1,0 +1,130 @@
+//! Retrograde analysis. Pass `n` finds every position that is won or lost in exactly `n` turns.
+//!
+//! A pass has two steps, so that no thread reads what another writes. [`decide`] looks one turn ahead from the positions
+//! that may have changed. [`publish`] shows its findings to the other player, and walks back from them to mark what the
+//! next pass must look at.
+
+mod decide;
+mod layout;
+mod mask;
+mod publish;
+
+use std::io;
+use std::sync::atomic::AtomicU32;
+
+use rayon::prelude::*;
+
+pub use self::layout::Layout;
+use self::layout::{Buffer, Reply, Row};
+use self::mask::Mask;
+use self::publish::Reorderings;
+use super::board::{MIDDLE, Squares};
+use super::value::{Code, Count, Value};
+use super::{error::Problem, file::Reader};
+
+pub struct Solver {
+    pub layout: Layout,
+    /// What each pass so far has found.
+    pub counts: Vec<Count>,
+    rows: Buffer<Row>,
+    /// The distance of each decided position, row by row.
+    turns: Buffer<u8>,
+    /// For each half-way position, the colourings that matter to an open row and have a pawn move not known to lose.
+    halves: Buffer<Mask>,
+    replies: Buffer<Reply>,
+    /// For each set, the neutron squares whose half-way positions may still matter.
+    watched: Vec<Squares>,
+    /// For each set, the neutron squares whose half-way positions have a reply that has just changed.
+    stale: Vec<AtomicU32>,
+    /// Whether to take every half-way position as stale, which is cheaper than marking most of them.
+    all_stale: bool,
+    /// For each set, the neutron squares whose replies are out of date.
+    news: Vec<AtomicU32>,
+    reorderings: Reorderings,
+}
+
+impl Solver {
+    /// Claims the memory and runs pass 0.
+    pub fn new(layout: Layout) -> io::Result<Self> {
+        let per_set = || layout.sets.iter().map(|_| AtomicU32::new(0)).collect();
+        let mut solver = Self {
+            counts: Vec::new(),
+            rows: Buffer::new(layout.row_count())?,
+            turns: Buffer::new(layout.row_count() * layout.width())?,
+            halves: Buffer::new(layout.half_count())?,
+            replies: Buffer::new(layout.reply_count())?,
+            watched: layout.sets.iter().map(|set| MIDDLE & !set).collect(),
+            stale: per_set(),
+            all_stale: true,
+            news: per_set(),
+            reorderings: Reorderings::new(&layout.index),
+            layout,
+        };
+        solver.pass();
+        Ok(solver)
+    }
+
+    /// Runs the next pass, and returns whether there is more to find.
+    pub fn pass(&mut self) -> bool {
+        let turns = u8::try_from(self.counts.len()).expect("no game that can be asked for lasts 255 turns");
+        let tally = self.decide(turns);
+        // Wins by a move to the goal are in no row, so nothing would mark the losses in 2 that they cause.
+        self.all_stale = turns < 2 || tally.rows > self.layout.half_count() / 16;
+        self.publish();
+        let more = turns < 2 || tally.rows > 0;
+        self.counts.extend(more.then_some(tally.count));
+        more
+    }
+
+    /// Continues from a checkpoint of the same game. After an error the solver is of no more use.
+    pub fn restore(&mut self, checkpoint: &Reader) -> Result<(), Problem> {
+        let layout = &self.layout;
+        let tasks = (
+            layout.chunks().collect::<Vec<_>>(),
+            layout.share(&mut self.rows, |set| layout.first_row[set] as usize),
+            layout.share(&mut self.turns, |set| layout.first_row[set] as usize * layout.width()),
+        );
+        tasks.into_par_iter().try_for_each(|(sets, rows, turns)| {
+            let mut rows = rows.iter_mut().zip(turns.chunks_mut(layout.width()));
+            for &pawns in &layout.sets[sets] {
+                for (codes, (row, turns)) in checkpoint.read_set(pawns)?.chunks(layout.width()).zip(&mut rows) {
+                    *row = restored(codes, turns);
+                }
+                publish::announce(layout, &self.news, pawns, layout.game.contested(pawns));
+            }
+            Ok::<_, Problem>(())
+        })?;
+        self.counts.clone_from(&checkpoint.header.counts);
+        self.publish();
+        Ok(())
+    }
+
+    /// Writes out one row's values, with the open positions as draws.
+    #[inline(always)]
+    pub fn read_row(&self, number: usize, codes: &mut [Code]) {
+        let (row, width) = (&self.rows[number], self.layout.width());
+        for (code, &turns) in codes.iter_mut().zip(&self.turns[number * width..][..width]) {
+            *code = Value::Loss(turns.into()).code();
+        }
+        row.won.for_each(|i| codes[i] += 1);
+        row.open.for_each(|i| codes[i] = Value::Draw.code());
+    }
+}
+
+/// The inverse of [`Solver::read_row`].
+fn restored(codes: &[Code], turns: &mut [u8]) -> Row {
+    let mut row = Row { open: Mask::EMPTY, won: Mask::EMPTY, fresh: Mask::EMPTY };
+    for (i, &code) in codes.iter().enumerate() {
+        let value = Value::from_code(code);
+        let (Value::Win(distance) | Value::Loss(distance)) = value else {
+            row.open.insert(i);
+            continue;
+        };
+        turns[i] = distance as u8;
+        row.fresh.insert(i);
+        if value > Value::Draw {
+            row.won.insert(i);
+        }
+    }
+    row
+}
