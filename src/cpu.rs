@@ -14,7 +14,6 @@ pub trait Cpu: Copy + Send + Sync {
 pub struct Portable;
 
 impl Cpu for Portable {
-    #[inline(always)]
     fn run<T>(self, body: impl FnOnce() -> T) -> T {
         body()
     }

@@ -1,3 +1,5 @@
 //! The `neutron` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    neutron::cli::main()
+}

@@ -65,10 +65,24 @@ impl History {
     /// How the game has ended, if it has. A win on the last turn comes before any draw.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = self.position();
-        let repeated = self.occurrences[&position.key()] >= 3;
+        self.judge(&position, self.occurrences[&position.key()])
+    }
+
+    /// The outcome after each of some further turns.
+    pub(crate) fn outcomes_along(&self, turns: &[Move]) -> impl Iterator<Item = Option<Outcome>> {
+        let (mut position, mut keys) = (self.position(), Vec::new());
+        turns.iter().map(move |&turn| {
+            position = position.play(turn);
+            keys.push(position.key());
+            let again = keys.iter().filter(|&&key| key == position.key()).count() as u32;
+            self.judge(&position, self.occurrences.get(&position.key()).unwrap_or(&0) + again)
+        })
+    }
+
+    fn judge(&self, position: &Position, occurrences: u32) -> Option<Outcome> {
         (position.outcome())
-            .or(repeated.then_some(Outcome::draw(Reason::Repetition)))
-            .or((self.turns_until_limit() == Some(0)).then_some(Outcome::draw(Reason::MoveLimit)))
+            .or((occurrences >= 3).then_some(Outcome::draw(Reason::Repetition)))
+            .or((self.turns_left_in(position) == Some(0)).then_some(Outcome::draw(Reason::MoveLimit)))
     }
 
     /// The keys of the positions whose next occurrence draws, in ascending order.
@@ -80,7 +94,10 @@ impl History {
 
     /// How many more turns may be played. Neutral King Chess has its fifty-move rule instead.
     pub(crate) fn turns_until_limit(&self) -> Option<u64> {
-        let position = self.position();
+        self.turns_left_in(&self.position())
+    }
+
+    fn turns_left_in(&self, position: &Position) -> Option<u64> {
         if self.move_limit == 0 || matches!(position.board, AnyBoard::NeutralKing(_)) {
             return None;
         }

@@ -26,5 +26,5 @@ pub use position::Position;
 pub(crate) use position::{AnyBoard, with_board};
 pub use rules::{Game, TableKey, Tactics, Verdict};
 pub use square::{Color, Square, squares};
-pub use step::{Move, Step, Steps};
+pub use step::{MAX_STEPS, Move, Step, Steps};
 pub use variant::{UnknownVariant, Variant};

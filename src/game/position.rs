@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::fen::{self, Fields, Grid};
 use super::neutron::{self, Bobail, Five, FortyFive, Seven};
-use super::{Color, FenError, Game, Move, MoveError, Outcome, Square, Steps, Variant, neutral_king, notation};
+use super::{Color, FenError, Game, Move, MoveError, Outcome, Square, Steps, Tactics, Variant, neutral_king, notation};
 
 /// One case for each game that the search is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,6 +86,11 @@ impl Position {
     /// Whether the turn starts with a move of the neutron.
     pub fn neutron_due(&self) -> bool {
         with_board!(&self.board, board => board.neutron_due())
+    }
+
+    /// Whether the side to move is in check, which happens only in Neutral King Chess.
+    pub fn in_check(&self) -> bool {
+        with_board!(&self.board, board => board.in_check())
     }
 
     /// The square of the neutron, or of the king.

@@ -1,6 +1,6 @@
 //! What a game gives the search: its rules ([`Game`]) and what follows from them at a glance ([`Tactics`]).
 
-use super::{Color, Move, Step, Steps};
+use super::{Color, Move, Square, Step, Steps};
 
 /// A result that needs no search, for the side to move, with the turns left until the final position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,9 @@ pub enum Verdict {
 pub trait Game: Copy + Send + Sync {
     fn side(&self) -> Color;
 
+    /// The square of the piece that both players move.
+    fn neutral(&self) -> Square;
+
     /// Equal for positions that count as a repetition of each other.
     fn key(&self) -> u64;
 
@@ -22,6 +25,13 @@ pub trait Game: Copy + Send + Sync {
 
     /// The number of legal turns.
     fn count_turns(&self) -> u32;
+
+    /// For rare cases, which should not each get a copy of the move generator.
+    #[cold]
+    #[inline(never)]
+    fn can_move(&self) -> bool {
+        self.count_turns() > 0
+    }
 
     /// The position after a legal step.
     fn play(&self, step: Step) -> Self;
@@ -59,6 +69,9 @@ pub struct TableKey {
 
 /// Exact shortcuts through the rules. Proofs rest on them, so none may be a guess.
 pub trait Tactics: Game {
+    /// Whether the loser's own turn can be the last of a game.
+    const SELF_DEFEAT: bool;
+
     /// The result, where it shows without generating steps.
     fn verdict(&self) -> Option<Verdict>;
 
@@ -95,10 +108,5 @@ pub trait Tactics: Game {
 
     fn in_check(&self) -> bool {
         false
-    }
-
-    /// The position with the turn handed over, in games where having to move is seldom a burden.
-    fn pass(&self) -> Option<Self> {
-        None
     }
 }

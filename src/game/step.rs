@@ -6,8 +6,10 @@ use arrayvec::ArrayVec;
 
 use super::Square;
 
-/// The steps of one position. Twelve rooks and the king have 176 at most.
-pub type Steps = ArrayVec<Step, 176>;
+/// The most steps in one position: those of twelve rooks and the king.
+pub const MAX_STEPS: usize = 176;
+
+pub type Steps = ArrayVec<Step, MAX_STEPS>;
 
 /// One piece's move: six bits of origin, six of target and two of promotion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -11,7 +11,11 @@ fn for_random_positions(count: usize, check: impl Fn(&Position)) {
 fn perft_vectors() {
     for row in rows(include_str!("../../tests/data/perft.tsv")) {
         for (depth, count) in (1..).zip(row[2].split(' ')) {
-            assert_eq!(position(row[0], row[1]).perft(depth).to_string(), count, "{row:?} at depth {depth}");
+            assert_eq!(
+                position(row[0], row[1]).perft(depth, &false.into()).unwrap().to_string(),
+                count,
+                "{row:?} at depth {depth}"
+            );
         }
     }
 }
@@ -69,7 +73,7 @@ fn mirror_images_count_alike_and_share_a_table_key() {
         }
         let ranks: Vec<String> = board.split('/').map(|rank| rank.chars().rev().collect()).collect();
         let image = Position::from_fen(position.variant(), &format!("{} {rest}", ranks.join("/"))).unwrap();
-        assert_eq!(image.perft(2), position.perft(2), "{position:?}");
+        assert_eq!(image.perft(2, &false.into()), position.perft(2, &false.into()), "{position:?}");
         let hash = |position: &Position| with_board!(&position.board, board => board.table_key().hash);
         assert!(position.variant().size() == 8 || hash(&image) == hash(position), "{position:?}");
     });

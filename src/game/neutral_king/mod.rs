@@ -49,11 +49,6 @@ pub struct Board {
 }
 
 impl Board {
-    #[inline(always)]
-    pub fn neutral(&self) -> Square {
-        self.king
-    }
-
     pub(super) fn neutron_due(&self) -> bool {
         false
     }
@@ -134,7 +129,7 @@ impl Board {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        match self.count_turns() == 0 {
+        match !self.can_move() {
             true if self.in_check() => Some(Outcome::win(!self.side, Reason::Checkmate)),
             true => Some(Outcome::draw(Reason::Stalemate)),
             false if self.is_bare() => Some(Outcome::draw(Reason::InsufficientMaterial)),
@@ -147,6 +142,11 @@ impl Game for Board {
     #[inline(always)]
     fn side(&self) -> Color {
         self.side
+    }
+
+    #[inline(always)]
+    fn neutral(&self) -> Square {
+        self.king
     }
 
     #[inline(always)]
@@ -201,6 +201,8 @@ impl Game for Board {
 }
 
 impl Tactics for Board {
+    const SELF_DEFEAT: bool = false;
+
     /// One man cannot mate, so bare boards need no look for a mate first.
     #[inline(always)]
     fn verdict(&self) -> Option<Verdict> {
@@ -235,16 +237,5 @@ impl Tactics for Board {
     #[inline(always)]
     fn in_check(&self) -> bool {
         self.checkers != 0
-    }
-
-    /// With pawns alone, having to move is often what loses.
-    #[inline(always)]
-    fn pass(&self) -> Option<Self> {
-        let pieces = self.men(self.side) & !self.all(Man::Pawn);
-        (!self.in_check() && pieces != 0).then(|| {
-            let mut next = self.hand_over();
-            next.key ^= next.state_key();
-            next
-        })
     }
 }

@@ -9,7 +9,7 @@ mod threats;
 
 use std::marker::PhantomData;
 
-pub use geometry::around;
+use geometry::around;
 pub use shape::{Bobail, Five, FortyFive, Seven, Shape};
 
 use super::{Color, Game, Outcome, Reason, Square, Step, Steps, squares};
@@ -42,11 +42,6 @@ const BLACK_KEY: u64 = 0x8f1b_bcdc_8f1b_bcdc;
 const NEUTRON_DUE_KEY: u64 = 0x5a82_7999_5a82_7999;
 
 impl<S: Shape> Board<S> {
-    #[inline(always)]
-    pub fn neutral(&self) -> Square {
-        self.neutron
-    }
-
     #[inline(always)]
     pub fn neutron_due(&self) -> bool {
         self.neutron_due
@@ -110,9 +105,10 @@ impl<S: Shape> Board<S> {
         count
     }
 
+    /// With a piece to move: whether one can.
     #[inline(always)]
     fn has_piece_move(&self) -> bool {
-        self.pawn_room(self.ours) > 0 || self.count_piece_moves() > 0
+        self.pawn_room(self.ours) > 0 || S::FAIRIES && self.can_move()
     }
 
     /// How many empty squares touch the pawns among `pieces`.
@@ -192,7 +188,7 @@ impl<S: Shape> Board<S> {
         if let Some(winner) = self.neutron_home() {
             return Some(Outcome::win(winner, Reason::NeutronHome));
         }
-        (self.count_turns() == 0).then_some(Outcome::win(!self.side, Reason::NoLegalTurn))
+        (!self.can_move()).then_some(Outcome::win(!self.side, Reason::NoLegalTurn))
     }
 
     fn key_from_scratch(&self) -> u64 {
@@ -216,6 +212,11 @@ impl<S: Shape> Game for Board<S> {
     #[inline(always)]
     fn side(&self) -> Color {
         self.side
+    }
+
+    #[inline(always)]
+    fn neutral(&self) -> Square {
+        self.neutron
     }
 
     #[inline(always)]

@@ -12,6 +12,13 @@ impl<S: Shape> Board<S> {
         S::lanes(self.neutron, home).iter().fold(false, |open, lane| open | (lane & filled == 0))
     }
 
+    /// How many lanes to `home` would be open with the neutron on `stop`.
+    #[inline(always)]
+    pub fn open_lanes_from(&self, stop: Square, home: Color) -> usize {
+        let filled = !self.empty() ^ self.neutron.bit();
+        S::lanes(stop, home).iter().filter(|&lane| lane & filled == 0).count()
+    }
+
     /// With a piece to move: calls `visit` with each piece and those of its targets that do not lose by the
     /// opponent's next neutron move.
     #[inline(always)]
@@ -86,6 +93,8 @@ impl<S: Shape> Board<S> {
 }
 
 impl<S: Shape> Tactics for Board<S> {
+    const SELF_DEFEAT: bool = true;
+
     #[inline(always)]
     fn verdict(&self) -> Option<Verdict> {
         match self.neutron_home() {
@@ -128,8 +137,8 @@ impl<S: Shape> Tactics for Board<S> {
 
     #[inline(always)]
     fn may_lose_within(&self, turns: i32) -> bool {
-        let can_move = || if self.neutron_due { self.playable_stops() != 0 } else { self.has_piece_move() };
-        turns > 1 || self.castle_at_home() || !can_move()
+        let mobile = || if self.neutron_due { self.playable_stops() != 0 } else { self.has_piece_move() };
+        turns > 1 || self.castle_at_home() || !mobile()
     }
 
     #[inline(always)]

@@ -1,0 +1,55 @@
+//! Arguments that several subcommands take.
+
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+
+use crate::engine::Engine;
+use crate::game::{History, Position, Variant, split_moves};
+
+/// Parses a variant's name, and lets clap list and complete the names.
+pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
+    PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name())).try_map(|name| name.parse::<Variant>())
+}
+
+#[derive(clap::Args)]
+pub struct VariantArg {
+    /// The game
+    #[arg(long, default_value_t, value_parser = variant_parser(), ignore_case = true)]
+    pub variant: Variant,
+}
+
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    #[command(flatten)]
+    pub variant: VariantArg,
+    /// The position [default: the start]
+    #[arg(long)]
+    pub fen: Option<String>,
+    /// Turns to play from it first, such as "b1b4 c3d2,b5a4"
+    #[arg(long)]
+    pub moves: Option<String>,
+}
+
+impl PositionArgs {
+    pub fn game(&self) -> anyhow::Result<History> {
+        let variant = self.variant.variant;
+        let start = self.fen.as_ref().map_or(Ok(variant.start()), |fen| Position::from_fen(variant, fen));
+        let mut game = History::new(start.with_context(|| format!("--fen is not a position of {variant}"))?);
+        for (count, text) in (1..).zip(split_moves(self.moves.as_deref().unwrap_or_default())) {
+            game.push(game.position().parse_move(&text).with_context(|| format!("turn {count} of --moves"))?);
+        }
+        Ok(game)
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct EngineArgs {
+    /// Threads to search with
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=Engine::MAX_THREADS as u64))]
+    pub threads: usize,
+    /// Size of the transposition table in megabytes
+    #[arg(long, default_value_t = Engine::DEFAULT_HASH, value_name = "MB")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub hash: usize,
+}

@@ -1,0 +1,68 @@
+//! The command line: one file a subcommand, each turning arguments into library calls and results into text.
+
+mod bench;
+mod common;
+mod perft;
+mod tables;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::protocol::{self, Session, Settings};
+use common::{EngineArgs, VariantArg};
+
+/// An engine for Neutron, Bobail and other games with a neutral piece.
+///
+/// With no command it speaks UGI and UCI on standard input and output; type 'help' there.
+#[derive(Parser)]
+#[command(name = "neutron", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    variant: VariantArg,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search a fixed set of positions, for a node count that identifies the search and for its speed
+    Bench(bench::Args),
+    /// Count the ways to play a number of turns
+    Perft(perft::Args),
+    /// Build, check or describe the tables that play the 5x5 games perfectly
+    Tables(tables::Args),
+}
+
+/// Runs the `neutron` program.
+pub fn main() -> ExitCode {
+    env_logger::init();
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => speak_protocol(&cli),
+        Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Perft(args)) => perft::run(args),
+        Some(Command::Tables(args)) => tables::run(args),
+    };
+    result.unwrap_or_else(|error| {
+        // A reader that has seen enough, such as `head`, is no failure.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn speak_protocol(cli: &Cli) -> anyhow::Result<ExitCode> {
+    let EngineArgs { threads, hash } = cli.engine;
+    let session = Session::new(Settings { variant: cli.variant.variant, threads, hash })?;
+    if io::stdin().is_terminal() {
+        eprintln!("Neutron {}. Type 'help' for the commands.", env!("CARGO_PKG_VERSION"));
+    }
+    protocol::serve(session)?;
+    Ok(ExitCode::SUCCESS)
+}

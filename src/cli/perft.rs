@@ -1,0 +1,21 @@
+//! `neutron perft`.
+
+use std::process::ExitCode;
+
+use super::common::PositionArgs;
+use crate::protocol::write_perft;
+use crate::search::Control;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many turns to play
+    #[arg(value_parser = clap::value_parser!(u8).range(..=64))]
+    depth: u8,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    write_perft(&args.position.game()?.position(), args.depth, &Control::default())?;
+    Ok(ExitCode::SUCCESS)
+}

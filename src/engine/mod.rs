@@ -1,0 +1,168 @@
+//! The engine as a program sees it: settings, and a search that takes a game and gives a report.
+
+mod skill;
+
+use std::time::Duration;
+
+use crate::game::{History, Move, Variant};
+use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
+
+/// Why a setting was refused. The engine keeps the old one.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// The transposition table does not fit in memory.
+    #[error("cannot allocate a hash table of {megabytes} MB: {cause}")]
+    Hash {
+        /// The size asked for.
+        megabytes: usize,
+        /// What stood in the way.
+        cause: String,
+    },
+    /// The threads cannot be started.
+    #[error("cannot start {threads} threads: {cause}")]
+    Threads {
+        /// The number asked for.
+        threads: usize,
+        /// What stood in the way.
+        cause: String,
+    },
+}
+
+/// Searches positions of any variant. See the [crate's example](crate).
+pub struct Engine {
+    searcher: Searcher,
+    hash: usize,
+    multi_pv: usize,
+    move_overhead: Duration,
+    skill_level: u8,
+    /// The game that the searcher's memory is about.
+    variant: Option<Variant>,
+}
+
+impl Engine {
+    /// The size of a new engine's transposition table, in megabytes.
+    pub const DEFAULT_HASH: usize = 32;
+    /// What a new engine leaves on its clock for the trip to the referee.
+    pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(30);
+    /// The most threads that one search can have.
+    pub const MAX_THREADS: usize = 256;
+    /// The skill level of full strength.
+    pub const MAX_SKILL_LEVEL: u8 = 20;
+
+    /// An engine with one thread, at full strength.
+    pub fn new() -> Result<Self, EngineError> {
+        let hash = Self::DEFAULT_HASH;
+        Ok(Self {
+            searcher: Searcher::new(hash).map_err(|error| hash_error(hash, error))?,
+            hash,
+            multi_pv: 1,
+            move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
+            skill_level: Self::MAX_SKILL_LEVEL,
+            variant: None,
+        })
+    }
+
+    /// Replaces the transposition table with an empty one of `megabytes`, at least 1.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
+        // Systems promise more memory than they have, and kill the process that takes them at their word.
+        if megabytes > self.hash
+            && let Some(free) = free_megabytes().filter(|&free| megabytes - self.hash > free)
+        {
+            return Err(hash_error(megabytes, format!("only {free} MB of memory are free")));
+        }
+        self.searcher.resize_table(megabytes).map_err(|error| hash_error(megabytes, error))?;
+        self.hash = megabytes;
+        Ok(())
+    }
+
+    /// Sets how many threads search, the caller's among them: from 1 to [`Engine::MAX_THREADS`].
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
+        let refused = |cause: String| EngineError::Threads { threads, cause };
+        if !(1..=Self::MAX_THREADS).contains(&threads) {
+            return Err(refused(format!("the number must be from 1 to {}", Self::MAX_THREADS)));
+        }
+        self.searcher.set_threads(threads).map_err(|error| refused(error.to_string()))
+    }
+
+    /// Sets how many of the best turns get an exact score and a line; at least one does.
+    pub fn set_multi_pv(&mut self, lines: usize) {
+        self.multi_pv = lines.max(1);
+    }
+
+    /// Sets the time that is always left on the clock for the trip to the referee.
+    pub fn set_move_overhead(&mut self, overhead: Duration) {
+        self.move_overhead = overhead;
+    }
+
+    /// Below [`Engine::MAX_SKILL_LEVEL`] the engine looks less far and plays worse turns on purpose.
+    pub fn set_skill_level(&mut self, level: u8) {
+        self.skill_level = level.min(Self::MAX_SKILL_LEVEL);
+    }
+
+    /// Forgets what earlier searches have learned. With one thread, a search by depth or nodes then repeats exactly.
+    pub fn clear(&mut self) {
+        self.searcher.clear();
+        self.variant = None;
+    }
+
+    /// Searches the game's last position until a limit is reached.
+    pub fn search(&mut self, game: &History, limits: &Limits) -> Report {
+        self.search_with(game, limits, &Control::default(), |_| {})
+    }
+
+    /// The same, steered by `control`. `observe` gets a report after every iteration but the last.
+    pub fn search_with(
+        &mut self,
+        game: &History,
+        limits: &Limits,
+        control: &Control,
+        mut observe: impl FnMut(&Report),
+    ) -> Report {
+        let variant = game.position().variant();
+        if self.variant.is_some_and(|last| last != variant) {
+            self.clear();
+        }
+        self.variant = Some(variant);
+
+        let turns = &turns_to_search(game, limits);
+        if turns.is_empty() {
+            return finished(game);
+        }
+        let (multi_pv, move_overhead) = (self.multi_pv, self.move_overhead);
+        let job = Job { game, turns, limits, control, multi_pv, move_overhead, selective: true };
+        if self.skill_level < Self::MAX_SKILL_LEVEL && limits.mate.is_none() {
+            return skill::play_at(self.skill_level, &mut self.searcher, &job);
+        }
+        self.searcher.run(&job, &mut observe)
+    }
+}
+
+fn hash_error(megabytes: usize, cause: impl ToString) -> EngineError {
+    EngineError::Hash { megabytes, cause: cause.to_string() }
+}
+
+/// `None` where the system does not say.
+fn free_megabytes() -> Option<usize> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let ceiling = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    usize::try_from(system.available_memory().min(ceiling) >> 20).ok().filter(|&free| free > 0)
+}
+
+fn turns_to_search(game: &History, limits: &Limits) -> Vec<Move> {
+    let legal = game.position().legal_moves();
+    let chosen: Vec<Move> = legal.iter().copied().filter(|turn| limits.search_moves.contains(turn)).collect();
+    if chosen.is_empty() { legal } else { chosen }
+}
+
+/// The report on a position without a legal turn.
+fn finished(game: &History) -> Report {
+    let position = game.position();
+    let score = match position.outcome().and_then(|outcome| outcome.winner) {
+        Some(winner) if winner == position.side_to_move() => Score::Win(0),
+        Some(_) => Score::Loss(0),
+        None => Score::Centipawns(0),
+    };
+    Report { lines: vec![Line { score, moves: Vec::new() }], ..Report::default() }
+}

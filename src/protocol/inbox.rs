@@ -1,0 +1,122 @@
+//! The commands that the session has not finished, shared between it and the listener.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, MutexGuard};
+
+use super::command::Command;
+use crate::search::Control;
+
+/// How much input may wait for a search to end. Each command counts for its length and [`ORDER_BYTES`].
+const MAX_BACKLOG: usize = 8 << 20;
+const ORDER_BYTES: usize = 512;
+
+/// A command, and the means to steer it if it is a search.
+pub struct Order {
+    pub command: Command,
+    pub search: Option<Search>,
+    bytes: usize,
+}
+
+#[derive(Clone)]
+pub struct Search {
+    pub control: Control,
+    finite: bool,
+}
+
+impl Search {
+    fn is_live(&self) -> bool {
+        !self.control.is_stopped()
+    }
+
+    /// Whether only more input can end it.
+    pub fn is_endless(&self) -> bool {
+        self.is_live() && (!self.finite || self.control.is_pondering())
+    }
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Order>,
+    bytes: usize,
+    /// Whether the session is obeying a command, and the search if that is one.
+    busy: bool,
+    running: Option<Search>,
+    closed: bool,
+}
+
+impl State {
+    fn is_idle(&self) -> bool {
+        !self.busy && self.waiting.is_empty()
+    }
+
+    fn is_stuck(&self) -> bool {
+        self.running.as_ref().is_some_and(Search::is_endless)
+    }
+}
+
+#[derive(Default)]
+pub struct Inbox {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+impl Inbox {
+    fn when(&self, condition: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
+        let state = self.state.lock().expect("no holder of the lock can panic");
+        self.changed.wait_while(state, |state| !condition(state)).expect("no holder of the lock can panic")
+    }
+
+    /// Queues a command, first waiting for room. Fails if an endless search means that there will be none.
+    pub fn put(&self, command: Command, length: usize) -> Result<(), String> {
+        let search = match &command {
+            Command::Go(Ok(go)) if go.ponder => Some(Search { control: Control::pondering(), finite: go.is_finite() }),
+            Command::Go(Ok(go)) => Some(Search { control: Control::default(), finite: go.is_finite() }),
+            Command::Perft(_) => Some(Search { control: Control::default(), finite: true }),
+            _ => None,
+        };
+        let mut state = self.when(|state| state.bytes < MAX_BACKLOG || state.is_stuck());
+        if state.bytes >= MAX_BACKLOG {
+            return Err(format!("line dropped: {} MiB of input already wait for 'stop'", MAX_BACKLOG >> 20));
+        }
+        let bytes = length + ORDER_BYTES;
+        state.bytes += bytes;
+        state.waiting.push_back(Order { command, search, bytes });
+        self.changed.notify_all();
+        Ok(())
+    }
+
+    /// Marks the last command as finished and waits for the next. `None` once the input is over.
+    pub fn take(&self) -> Option<Order> {
+        let mut state = self.when(|_| true);
+        (state.busy, state.running) = (false, None);
+        self.changed.notify_all();
+        drop(state);
+
+        let mut state = self.when(|state| state.closed || !state.waiting.is_empty());
+        let order = state.waiting.pop_front()?;
+        (state.busy, state.running, state.bytes) = (true, order.search.clone(), state.bytes - order.bytes);
+        self.changed.notify_all();
+        Some(order)
+    }
+
+    /// Calls `steer` with every search that has been asked for and has not ended.
+    pub fn for_each_search(&self, steer: impl Fn(&Search)) {
+        let state = self.when(|_| true);
+        state.running.iter().chain(state.waiting.iter().flat_map(|order| &order.search)).for_each(steer);
+    }
+
+    /// Waits until every command is finished, but for those behind a search that has not been stopped.
+    pub fn wait_until_ready(&self) {
+        drop(self.when(|state| state.is_idle() || state.running.as_ref().is_some_and(Search::is_live)));
+    }
+
+    /// Waits until every command is finished, but for those behind an endless search.
+    pub fn wait_until_done(&self) {
+        drop(self.when(|state| state.is_idle() || state.is_stuck()));
+    }
+
+    pub fn close(&self) {
+        self.when(|_| true).closed = true;
+        self.changed.notify_all();
+    }
+}

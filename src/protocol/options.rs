@@ -1,0 +1,83 @@
+//! The options: one table from which they are both listed and set.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::dialect::Dialect;
+use super::session::Session;
+use crate::engine::{Engine, EngineError};
+use crate::game::{History, Variant, excerpt};
+
+/// The options that the command line can set. They become the listed defaults.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub variant: Variant,
+    pub threads: usize,
+    pub hash: usize,
+}
+
+enum Kind {
+    Variant(Variant),
+    Spin(usize, RangeInclusive<usize>, fn(&mut Session, usize)),
+    /// A spin whose value the machine may be unable to provide.
+    Resource(usize, RangeInclusive<usize>, fn(&mut Engine, usize) -> Result<(), EngineError>),
+    Check(bool, fn(&mut Session, bool)),
+    Button(fn(&mut Session)),
+}
+
+fn options(settings: Settings, dialect: Dialect) -> Vec<(&'static str, Kind)> {
+    let overhead = Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as usize;
+    let full_skill = Engine::MAX_SKILL_LEVEL.into();
+    let move_limit = History::DEFAULT_MOVE_LIMIT as usize;
+    let set_overhead = |s: &mut Session, time| s.engine.set_move_overhead(Duration::from_millis(time as u64));
+    vec![
+        (dialect.variant_option(), Kind::Variant(settings.variant)),
+        ("Hash", Kind::Resource(settings.hash, 1..=1 << 25, Engine::set_hash)),
+        ("Threads", Kind::Resource(settings.threads, 1..=Engine::MAX_THREADS, Engine::set_threads)),
+        ("MultiPV", Kind::Spin(1, 1..=1024, |s, lines| s.engine.set_multi_pv(lines))),
+        ("Ponder", Kind::Check(false, |s, on| s.ponder = on)),
+        ("Move Overhead", Kind::Spin(overhead, 0..=10_000, set_overhead)),
+        ("Move Limit", Kind::Spin(move_limit, 0..=1_000_000, |s, limit| s.set_move_limit(limit as u32))),
+        ("Skill Level", Kind::Spin(full_skill, 0..=full_skill, |s, level| s.engine.set_skill_level(level as u8))),
+        ("Clear Hash", Kind::Button(|s| s.engine.clear())),
+    ]
+}
+
+/// The `option` lines of the greeting.
+pub fn list(settings: Settings, dialect: Dialect) -> impl Iterator<Item = String> {
+    options(settings, dialect).into_iter().map(|(name, kind)| {
+        let details = match kind {
+            Kind::Variant(default) => {
+                let choices: String = Variant::ALL.iter().flat_map(|variant| [" var ", variant.name()]).collect();
+                format!("combo default {default}{choices}")
+            }
+            Kind::Spin(default, range, _) | Kind::Resource(default, range, _) => {
+                format!("spin default {default} min {} max {}", range.start(), range.end())
+            }
+            Kind::Check(default, _) => format!("check default {default}"),
+            Kind::Button(_) => "button".to_owned(),
+        };
+        format!("option name {name} type {details}")
+    })
+}
+
+pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), Box<dyn std::error::Error>> {
+    let mut known = [Dialect::Ugi, Dialect::Uci].into_iter().flat_map(|dialect| options(session.settings, dialect));
+    let found = known.find(|option| option.0.eq_ignore_ascii_case(name));
+    let (name, kind) = found.ok_or_else(|| format!("unknown option '{}'", excerpt(name)))?;
+    let refused = |expected: String| format!("{name} must be {expected}, not '{}'", excerpt(value));
+    let number = |range: RangeInclusive<usize>| {
+        let number = value.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| refused(format!("from {} to {}", range.start(), range.end())))
+    };
+    match kind {
+        Kind::Variant(_) => session.set_variant(value.parse()?),
+        Kind::Spin(_, range, apply) => apply(session, number(range)?),
+        Kind::Resource(_, range, apply) => apply(&mut session.engine, number(range)?)?,
+        Kind::Check(_, apply) => {
+            apply(session, value.to_ascii_lowercase().parse().map_err(|_| refused("true or false".to_owned()))?);
+        }
+        Kind::Button(press) => press(session),
+    }
+    Ok(())
+}

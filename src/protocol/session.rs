@@ -1,0 +1,187 @@
+//! The engine's side of the conversation: the current game, and an answer to each command.
+
+use std::io;
+
+use super::command::{Command, Go, Query, Setup};
+use super::dialect::Dialect;
+use super::inbox::Order;
+use super::options::{self, Settings};
+use super::output::{send, send_error};
+use crate::engine::{Engine, EngineError};
+use crate::eval;
+use crate::game::{Color, History, Position, Variant, split_moves};
+use crate::search::{Control, Limits, Report, Score};
+
+const NO_POSITION: &str = "there is no position, because the last one was rejected";
+
+pub struct Session {
+    pub(super) engine: Engine,
+    pub(super) settings: Settings,
+    pub(super) ponder: bool,
+    dialect: Dialect,
+    variant: Variant,
+    move_limit: u32,
+    /// `None` after a rejected `position`, so that nobody analyses the wrong board.
+    game: Option<History>,
+}
+
+impl Session {
+    pub fn new(settings: Settings) -> Result<Self, EngineError> {
+        let mut engine = Engine::new()?;
+        engine.set_hash(settings.hash)?;
+        engine.set_threads(settings.threads)?;
+        Ok(Self {
+            engine,
+            settings,
+            ponder: false,
+            dialect: Dialect::default(),
+            variant: settings.variant,
+            move_limit: History::DEFAULT_MOVE_LIMIT,
+            game: Some(History::new(settings.variant.start())),
+        })
+    }
+
+    pub(super) fn obey(&mut self, order: Order) -> io::Result<()> {
+        let control = order.search.map(|search| search.control).unwrap_or_default();
+        match (order.command, &self.game) {
+            (Command::Greet(dialect), _) => self.greet(dialect),
+            (Command::NewGame, _) => {
+                self.new_game();
+                Ok(())
+            }
+            (Command::SetOption { name, value }, _) => options::set(self, &name, &value).or_else(send_error),
+            (Command::Position(setup), _) => {
+                self.game = None;
+                setup.and_then(|setup| self.set_up(&setup)).or_else(send_error)
+            }
+            (Command::Go(Ok(go)), _) => self.go(&go, &control),
+            (Command::Go(Err(cause)), _) => refuse_search(&cause),
+            (Command::Query(query), _) => self.answer(query),
+            (Command::Help, _) => send(include_str!("help.txt").trim_end()),
+            (Command::Invalid(cause), _) => send_error(cause),
+            (Command::Perft(depth), Some(game)) => write_perft(&game.position(), depth, &control),
+            (Command::Display, Some(game)) => send(describe(game)),
+            (Command::Eval, Some(game)) => {
+                let position = game.position();
+                send(format_args!("Static score: cp {} for {}", eval::static_score(&position), position.side_to_move()))
+            }
+            (Command::Perft(_) | Command::Display | Command::Eval, None) => send_error(NO_POSITION),
+        }
+    }
+
+    fn greet(&mut self, dialect: Dialect) -> io::Result<()> {
+        self.dialect = dialect;
+        send(concat!("id name Neutron ", env!("CARGO_PKG_VERSION")))?;
+        send("id author the Neutron developers")?;
+        options::list(self.settings, dialect).try_for_each(send)?;
+        send(dialect.ok())
+    }
+
+    fn new_game(&mut self) {
+        self.engine.clear();
+        self.game = Some(self.begin_at(self.variant.start()));
+    }
+
+    fn begin_at(&self, start: Position) -> History {
+        let mut game = History::new(start);
+        game.set_move_limit(self.move_limit);
+        game
+    }
+
+    pub(super) fn set_variant(&mut self, variant: Variant) {
+        self.variant = variant;
+        self.new_game();
+    }
+
+    pub(super) fn set_move_limit(&mut self, limit: u32) {
+        self.move_limit = limit;
+        self.game.iter_mut().for_each(|game| game.set_move_limit(limit));
+    }
+
+    fn set_up(&mut self, setup: &Setup) -> Result<(), String> {
+        let start = setup.fen.as_ref().map_or(Ok(self.variant.start()), |fen| Position::from_fen(self.variant, fen));
+        let mut game = self.begin_at(start.map_err(|error| error.to_string())?);
+        for (count, text) in (1..).zip(split_moves(&setup.moves)) {
+            let position = game.position();
+            game.push(position.parse_move(&text).map_err(|error| format!("turn {count}: {error} (in {position})"))?);
+        }
+        self.game = Some(game);
+        Ok(())
+    }
+
+    fn go(&mut self, go: &Go, control: &Control) -> io::Result<()> {
+        let Some(game) = &self.game else { return refuse_search(NO_POSITION) };
+        let (position, dialect) = (game.position(), self.dialect);
+        let limits = match split_moves(&go.search_moves).iter().map(|text| position.parse_move(text)).collect() {
+            Ok(search_moves) => Limits { search_moves, ..go.limits(position.side_to_move(), dialect) },
+            Err(error) => return refuse_search(&format!("searchmoves: {error}")),
+        };
+
+        // Nobody is listening once a write fails. The same error comes back from the next one.
+        let observe = |report: &Report| send(dialect.info(report)).unwrap_or_else(|_| control.stop());
+        let report = self.engine.search_with(game, &limits, control, observe);
+        report.no_win_within.map(|turns| send(dialect.no_win(turns))).transpose()?;
+        send(dialect.info(&report))?;
+
+        control.wait_while(|| !control.is_stopped() && (go.infinite || control.is_pondering()));
+        send(self.best_move(&report))
+    }
+
+    fn best_move(&self, report: &Report) -> String {
+        let line = &report.lines[0];
+        match (report.best_move, &line.moves[..]) {
+            (Some(best), [first, reply, ..]) if self.ponder && *first == best => {
+                format!("bestmove {best} ponder {reply}")
+            }
+            (Some(best), _) => format!("bestmove {best}"),
+            (None, _) if line.score == Score::Win(0) => "bestmove 0000".to_owned(),
+            (None, _) => "bestmove (none)".to_owned(),
+        }
+    }
+
+    /// Every query gets its `response`, even with no position, since harnesses wait for one.
+    fn answer(&self, query: Query) -> io::Result<()> {
+        let position = self.game.as_ref().map(History::position);
+        let outcome = self.game.as_ref().and_then(History::outcome);
+        let words = match query {
+            Query::P1Turn => vec![position.is_none_or(|position| position.side_to_move() == Color::White).to_string()],
+            Query::GameOver => vec![(position.is_none() || outcome.is_some()).to_string()],
+            Query::Result => vec![
+                outcome
+                    .map_or("none", |outcome| outcome.winner.map_or("draw", |color| ["p1win", "p2win"][color as usize]))
+                    .to_owned(),
+            ],
+            Query::Reason => vec![outcome.map_or("none".to_owned(), |outcome| outcome.reason.to_string())],
+            Query::Check => vec![position.is_some_and(|position| position.in_check()).to_string()],
+            Query::Fen => vec![position.map_or("none".to_owned(), |position| position.to_string())],
+            Query::Moves => position.iter().flat_map(Position::legal_moves).map(|turn| turn.to_string()).collect(),
+        };
+        send(format!("response {}", words.join(" ")).trim_end())
+    }
+}
+
+fn refuse_search(cause: &str) -> io::Result<()> {
+    send_error(cause)?;
+    send("bestmove (none)")
+}
+
+fn describe(game: &History) -> String {
+    let position = game.position();
+    let state = game.outcome().map_or(format!("{} to move", position.side_to_move()), |outcome| outcome.to_string());
+    format!("{}\nVariant: {}\nFen: {position}\n{state}", position.diagram(), position.variant())
+}
+
+/// Prints the count below each legal turn, and the total.
+pub fn write_perft(position: &Position, depth: u8, control: &Control) -> io::Result<()> {
+    let mut total = u64::from(depth == 0);
+    let mut turns = if depth == 0 { Vec::new() } else { position.legal_moves() };
+    turns.sort_by_cached_key(ToString::to_string);
+    for turn in turns {
+        let Some(count) = position.play(turn).perft(depth - 1, control.stop_flag()) else {
+            return send_error("perft was stopped before it had a total");
+        };
+        send(format_args!("{turn}: {count}"))?;
+        total += count;
+    }
+    send(format_args!("Nodes searched: {total}"))
+}

@@ -1,0 +1,65 @@
+//! Time management.
+
+use std::time::{Duration, Instant};
+
+use super::Limits;
+
+pub struct Clock {
+    start: Instant,
+    /// No iteration begins after this. Only a game clock sets it: a move time is there to be used.
+    soft: Option<Duration>,
+    /// The search is cut off here.
+    hard: Option<Duration>,
+}
+
+impl Clock {
+    /// `overhead` is what the trip to the referee may cost; `moves_ahead` is how many more moves to keep time for.
+    pub fn start(limits: &Limits, overhead: Duration, moves_ahead: u32) -> Self {
+        let (soft, hard) = limits.clock.map(|clock| share(clock.saturating_sub(overhead), limits, moves_ahead)).unzip();
+        let fixed = limits.movetime.map(|time| time - overhead.min(time / 50));
+        Self { start: Instant::now(), soft, hard: hard.into_iter().chain(fixed).min() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// Whether time that is not used now is kept for later moves.
+    pub fn saves_time(&self) -> bool {
+        self.soft.is_some()
+    }
+
+    pub fn allows_iteration(&self) -> bool {
+        self.soft.is_none_or(|soft| self.elapsed() < soft)
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.hard.is_some_and(|hard| self.elapsed() >= hard)
+    }
+}
+
+/// The soft and hard limits for one move. Half of the increment is saved, so that the clock settles well above zero.
+fn share(usable: Duration, limits: &Limits, moves_ahead: u32) -> (Duration, Duration) {
+    let moves = limits.moves_to_go.filter(|&moves| moves > 0).map_or(moves_ahead, |moves| moves.min(2 * moves_ahead));
+    let target = (usable / moves).saturating_add(limits.increment / 2);
+    let hard = target.saturating_mul(3).min(if moves == 1 { usable / 4 * 3 } else { usable / 2 });
+    ((target / 3 * 2).min(hard), hard)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_clock_is_ever_overdrawn() {
+        let times = [0, 1, 29, 31, 1000, 3_600_000, u64::MAX].map(Duration::from_millis);
+        let overhead = Duration::from_millis(30);
+        for (clock, increment) in times.iter().flat_map(|&clock| times.map(|increment| (clock, increment))) {
+            for moves_to_go in [None, Some(0), Some(1), Some(2), Some(40)] {
+                let limits = Limits { clock: Some(clock), increment, moves_to_go, ..Limits::default() };
+                let Clock { soft, hard, .. } = Clock::start(&limits, overhead, 16);
+                assert!(soft <= hard && hard.unwrap() <= clock.saturating_sub(overhead), "{limits:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The search, generic over the game and compiled for each.
+//!
+//! Every thread runs the same search on the same root and they meet only in the transposition table (Lazy SMP).
+
+mod clock;
+mod deepening;
+mod draws;
+mod limits;
+mod node;
+mod ordering;
+mod proof;
+mod quiescence;
+mod report;
+mod score;
+mod table;
+#[cfg(test)]
+mod tests;
+mod variation;
+mod worker;
+
+use std::io;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use clock::Clock;
+pub use limits::{Control, Limits};
+use proof::Claims;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+pub use report::{Line, Report};
+pub use score::Score;
+use table::Table;
+use worker::{Memory, Shared, Worker};
+
+use crate::cpu::{Cpu, with_cpu};
+use crate::eval::Evaluate;
+use crate::game::{History, Move, with_board};
+
+/// The deepest iteration, in turns.
+const MAX_DEPTH: i32 = 128;
+/// The longest line, in turns.
+const MAX_PLY: usize = 192;
+/// How deep the ordinary search goes for the move that `go mate` plays if it finds no win.
+const FALLBACK_DEPTH: u32 = 3;
+
+/// One search to be made.
+pub struct Job<'a> {
+    pub game: &'a History,
+    /// The legal turns to choose among; there is at least one.
+    pub turns: &'a [Move],
+    pub limits: &'a Limits,
+    pub control: &'a Control,
+    pub multi_pv: usize,
+    pub move_overhead: Duration,
+    /// Whether lines may be searched to other depths than the iteration's. Without it the result is plain negamax's.
+    pub selective: bool,
+}
+
+/// The table and the threads, which outlive single searches.
+pub struct Searcher {
+    table: Table,
+    /// One for each thread. The first is the caller's.
+    memories: Vec<Memory>,
+    /// The other threads, if there are any.
+    pool: Option<ThreadPool>,
+}
+
+impl Searcher {
+    pub fn new(megabytes: usize) -> io::Result<Self> {
+        Ok(Self { table: Table::new(megabytes)?, memories: vec![Memory::default()], pool: None })
+    }
+
+    /// On failure the old table stays.
+    pub fn resize_table(&mut self, megabytes: usize) -> io::Result<()> {
+        Table::new(megabytes).map(|table| self.table = table)
+    }
+
+    /// On failure the old threads stay.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), ThreadPoolBuildError> {
+        let builder = ThreadPoolBuilder::new().num_threads(threads - 1).thread_name(|index| format!("search-{index}"));
+        self.pool = (threads > 1).then(|| builder.build()).transpose()?;
+        self.memories.resize_with(threads, Memory::default);
+        Ok(())
+    }
+
+    /// Forgets all that earlier searches have learned.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(|memory| *memory.histories = Default::default());
+    }
+
+    /// Searches, telling `observe` of every iteration but the last, whose report it returns.
+    pub fn run(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
+        with_cpu!(cpu => with_board!(&job.game.position().board, root => self.run_on(cpu, root, job, observe)))
+    }
+
+    fn run_on<C: Cpu, G: Evaluate>(&mut self, cpu: C, root: &G, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
+        self.table.begin_search();
+        let shared = Shared {
+            job,
+            table: &self.table,
+            clock: Clock::start(job.limits, job.move_overhead, G::MOVES_AHEAD),
+            claims: Claims::new(self.pool.is_some() && job.limits.mate.is_some()),
+            nodes: 0.into(),
+            finished: false.into(),
+        };
+        let (own, others) = self.memories.split_first_mut().expect("there is always one thread");
+        let mut main = Worker::new(cpu, &shared, own);
+        let mut team = Team { pool: self.pool.as_ref(), others };
+
+        let depth = job.limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
+        let mut report = match job.limits.mate {
+            None => team.race(&mut main, observe, &|worker, observe| worker.deepen(root, depth as i32, observe)),
+            Some(most) => {
+                let fallback = main.deepen(root, most.min(depth).min(FALLBACK_DEPTH) as i32, &mut |_| {});
+                let most = job.limits.depth.map_or(most, |depth| depth.min(most));
+                let proof = team.race(&mut main, observe, &|worker, observe| worker.prove(root, most, observe));
+                if proof.lines.is_empty() { Report { no_win_within: proof.no_win_within, ..fallback } } else { proof }
+            }
+        };
+        main.stamp(&mut report);
+        report
+    }
+}
+
+/// A whole search as one thread runs it.
+type Task<'a, C> = dyn Fn(&mut Worker<C>, &mut dyn FnMut(&Report)) -> Report + Sync + 'a;
+
+/// The threads beside the caller's.
+struct Team<'a> {
+    pool: Option<&'a ThreadPool>,
+    others: &'a mut [Memory],
+}
+
+impl Team<'_> {
+    /// Runs `task` on every thread. The first to end it calls off the others, and its report is the result, unless a
+    /// limit cut it off and the main thread has got further.
+    fn race<C: Cpu>(&mut self, main: &mut Worker<C>, observe: &mut dyn FnMut(&Report), task: &Task<C>) -> Report {
+        let Some(pool) = self.pool else { return task(main, observe) };
+        let (cpu, shared, first) = (main.cpu, main.shared, OnceLock::new());
+        let own = pool.in_place_scope(|scope| {
+            for memory in &mut *self.others {
+                scope.spawn(|_| {
+                    if shared.finished.load(Relaxed) {
+                        return;
+                    }
+                    let report = task(&mut Worker::new(cpu, shared, memory), &mut |_| {});
+                    if !shared.finished.swap(true, Relaxed) {
+                        first.get_or_init(|| report);
+                    }
+                });
+            }
+            let report = task(main, observe);
+            shared.finished.store(true, Relaxed);
+            report
+        });
+        first
+            .into_inner()
+            .filter(|first| first.depth >= own.depth && first.lines.len() >= own.lines.len())
+            .unwrap_or(own)
+    }
+}

@@ -1,0 +1,104 @@
+//! The order in which steps are tried: the table's, loud ones, then the rest by what has worked before.
+
+use arrayvec::ArrayVec;
+
+use crate::eval::Evaluate;
+use crate::game::{MAX_STEPS, Step, Steps, Tactics};
+
+const TABLE_STEP: i32 = 1 << 30;
+const LOUD: i32 = 1 << 28;
+const HISTORY_LIMIT: i32 = 8192;
+/// What one of the opponent's replies costs a step, on the scale of the histories.
+const REPLY: i32 = 1024;
+
+/// How often steps have refuted others, for each side and each half of the turn.
+pub struct Histories {
+    by_path: [[i16; 4096]; 4],
+    /// By the neutral piece's square and the step's target.
+    by_neutral: [[i16; 4096]; 4],
+}
+
+impl Default for Histories {
+    fn default() -> Self {
+        Self { by_path: [[0; 4096]; 4], by_neutral: [[0; 4096]; 4] }
+    }
+}
+
+impl Histories {
+    #[inline(always)]
+    fn indices(position: &impl Tactics, step: Step) -> (usize, usize, usize) {
+        let mover = 2 * position.side() as usize + usize::from(position.halfway());
+        (mover, step.path(), Step::new(position.neutral(), step.to()).path())
+    }
+
+    #[inline(always)]
+    pub fn of(&self, position: &impl Tactics, step: Step) -> i32 {
+        let (mover, path, relative) = Self::indices(position, step);
+        i32::from(self.by_path[mover][path]) + i32::from(self.by_neutral[mover][relative])
+    }
+
+    /// Rewards the step that refuted the opponent's, and blames those tried before it.
+    #[inline(always)]
+    pub fn learn(&mut self, position: &impl Evaluate, refutation: Step, tried: impl Iterator<Item = Step>, depth: i32) {
+        let bonus = (32 * depth * depth).min(HISTORY_LIMIT / 4);
+        for step in tried.filter(|&step| position.gain(step) <= 0) {
+            let change = if step == refutation { bonus } else { -bonus };
+            let (mover, path, relative) = Self::indices(position, step);
+            for count in [&mut self.by_path[mover][path], &mut self.by_neutral[mover][relative]] {
+                *count += (change - i32::from(*count) * bonus / HISTORY_LIMIT) as i16;
+            }
+        }
+    }
+}
+
+/// Hands out steps best first, sorting only as far as it is asked to.
+pub struct Picker {
+    /// Rank above, step below, so that one comparison orders them.
+    ranked: ArrayVec<i64, MAX_STEPS>,
+    picked: usize,
+}
+
+impl Picker {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { ranked: ArrayVec::new(), picked: 0 }
+    }
+
+    /// Ranks `steps`. With `look_ahead` each is played to see what it leaves, which pays well above the leaves.
+    #[inline(always)]
+    pub fn fill<G: Evaluate>(&mut self, position: &G, steps: &Steps, first: Step, past: &Histories, look_ahead: bool) {
+        for &step in steps {
+            let mut rank = match position.gain(step) {
+                _ if step == first => TABLE_STEP,
+                0 => past.of(position, step),
+                gain => gain.signum() * LOUD + gain * REPLY,
+            };
+            if look_ahead && steps.len() > 1 {
+                let next = position.play(step);
+                rank += if next.side() == position.side() { REPLY } else { -REPLY } * next.freedom();
+            }
+            self.push(step, rank);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, step: Step, rank: i32) {
+        self.ranked.push(i64::from(rank) << 16 | i64::from(step.0));
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<Step> {
+        let (first, rest) = self.ranked[self.picked..].split_first_mut()?;
+        for other in rest {
+            (*first, *other) = ((*first).max(*other), (*first).min(*other));
+        }
+        self.picked += 1;
+        Some(Step(*first as u16))
+    }
+
+    /// The steps handed out so far.
+    #[inline(always)]
+    pub fn tried(&self) -> impl Iterator<Item = Step> {
+        self.ranked[..self.picked].iter().map(|&ranked| Step(ranked as u16))
+    }
+}

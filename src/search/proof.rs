@@ -1,0 +1,210 @@
+//! The exhaustive search behind `go mate`. It asks only whether one side wins within so many turns, so it needs no
+//! scores, prunes nothing on a guess, and may trust a "no" as much as a "yes".
+//!
+//! Threads share the work by putting off steps that another thread has claimed, until the rest are done.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::ordering::Picker;
+use super::table::{Bound, Entry};
+use super::variation::until_game_ends;
+use super::worker::Worker;
+use super::{Line, MAX_PLY, Report, Score};
+use crate::cpu::Cpu;
+use crate::eval::Evaluate;
+use crate::game::{Move, Step, Steps, TableKey, Verdict};
+
+/// Below this many turns, searching is cheaper than a trip to the table or sorting the steps.
+const TABLE_TURNS: i32 = 3;
+/// Below this many turns, a position is not worth claiming.
+const CLAIM_TURNS: i32 = 5;
+/// Keeps these entries apart from the ordinary search's, and the attacker's from the defender's.
+const SALTS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344];
+
+/// The positions that some thread is searching now. A collision only costs a little time.
+pub struct Claims(Vec<AtomicU64>);
+
+impl Claims {
+    /// A lone thread needs no room for claims.
+    pub fn new(shared_by_threads: bool) -> Self {
+        Self((0..if shared_by_threads { 4096 } else { 0 }).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    #[inline(always)]
+    fn slot(&self, hash: u64, turns: i32) -> Option<&AtomicU64> {
+        self.0.get(hash as usize % 4096).filter(|_| turns >= CLAIM_TURNS)
+    }
+}
+
+impl<C: Cpu> Worker<'_, C> {
+    /// Looks for the shortest wins of at most `most` turns, one for each line wanted. A report without lines says how
+    /// far it is proved that there is none.
+    pub fn prove<G: Evaluate>(&mut self, root: &G, most: u32, observe: &mut dyn FnMut(&Report)) -> Report {
+        let job = self.shared.job;
+        let mut open: Vec<(Move, G)> = job.turns.iter().map(|&turn| (turn, root.play_turn(turn))).collect();
+        open.sort_by_cached_key(|(_, next)| next.freedom());
+
+        let mut report = Report { no_win_within: Some(0), ..Report::default() };
+        let longest = (most.min(MAX_PLY as u32) as i32).min(self.draws.turns_until_limit());
+        for turns in (1..=longest).filter(|turns| G::SELF_DEFEAT || turns % 2 == 1) {
+            while let Some(index) = self.winning_turn(&open, turns) {
+                let (turn, next) = open.remove(index);
+                let moves = std::iter::once(turn).chain(self.proved_line(&next, false, turns - 1)).collect();
+                report.lines.push(Line { score: Score::Win(turns as u32), moves: until_game_ends(job.game, moves) });
+                (report.depth, report.selective_depth, report.no_win_within) = (turns as u32, turns as u32, None);
+                report.best_move.get_or_insert(turn);
+                if report.lines.len() == job.multi_pv {
+                    return report;
+                }
+            }
+            if self.aborted {
+                return report;
+            }
+            if report.lines.is_empty() {
+                (report.depth, report.no_win_within) = (turns as u32, Some(turns as u32));
+                self.stamp(&mut report);
+                observe(&report);
+            }
+        }
+        let proved = if longest == MAX_PLY as i32 { longest as u32 } else { most };
+        Report { no_win_within: report.no_win_within.and(Some(proved)), ..report }
+    }
+
+    /// The index of a turn that wins within `turns`, itself included.
+    fn winning_turn<G: Evaluate>(&mut self, open: &[(Move, G)], turns: i32) -> Option<usize> {
+        let mut queue: Vec<usize> = (0..open.len()).collect();
+        let mut at = 0;
+        while let Some(&index) = queue.get(at).filter(|_| !self.aborted) {
+            let next = &open[index].1;
+            if (1..open.len()).contains(&at) && self.is_claimed(next, turns - 1) {
+                queue.push(index);
+            } else if self.attacker_wins(next, false, turns - 1) && !self.aborted {
+                return Some(index);
+            }
+            at += 1;
+        }
+        None
+    }
+
+    /// Best play from a position that the attacker wins in exactly `turns`: it keeps to that, and the defender
+    /// lets it end no sooner.
+    pub fn proved_line<G: Evaluate>(&mut self, position: &G, attacking: bool, turns: i32) -> Vec<Move> {
+        let mut options = position.legal_turns();
+        options.sort_by_cached_key(|&turn| {
+            let next = position.play_turn(turn);
+            let known = self.probe::<G>(self.proof_key(&next, !attacking, turns - 1));
+            let proved_in = known.filter(|entry| entry.bound == Bound::AtLeast).map(|entry| entry.depth);
+            (attacking && proved_in.is_none_or(|depth| depth >= turns), next.freedom() * if attacking { 1 } else { -1 })
+        });
+        let is_best = |&turn: &Move| match position.play_turn(turn) {
+            next if attacking => self.attacker_wins(&next, false, turns - 1),
+            next => !self.attacker_wins(&next, true, turns - 2),
+        };
+        let best = options.into_iter().find(is_best).filter(|_| turns > 0 && !self.aborted);
+        let Some(turn) = best else { return Vec::new() };
+        std::iter::once(turn).chain(self.proved_line(&position.play_turn(turn), !attacking, turns - 1)).collect()
+    }
+
+    /// Whether the attacker, who is to move if `attacking`, wins within `turns`.
+    #[inline(always)]
+    fn attacker_wins<G: Evaluate>(&mut self, position: &G, attacking: bool, turns: i32) -> bool {
+        self.count_node();
+        if let Some(verdict) = position.verdict() {
+            return favours_attacker(verdict, attacking, turns) && !self.draws.seen_twice(position);
+        }
+        let possible = if attacking { position.may_win_within(turns) } else { position.may_lose_within(turns) };
+        if !possible || self.draws.seen_twice(position) || position.turns_until_draw() <= 0 && position.can_move() {
+            return false;
+        }
+        self.cpu.run(
+            #[inline(always)]
+            || self.decide(position, attacking, turns),
+        )
+    }
+
+    #[inline(always)]
+    fn decide<G: Evaluate>(&mut self, position: &G, attacking: bool, turns: i32) -> bool {
+        let mut steps = Steps::new();
+        position.candidates(&mut steps);
+        if steps.is_empty() || turns <= 0 {
+            return steps.is_empty() && favours_attacker(position.doom(), attacking, turns);
+        }
+        if turns < TABLE_TURNS {
+            for &step in &steps {
+                if self.serves_mover(position, step, attacking, turns) {
+                    return attacking;
+                }
+            }
+            return !attacking;
+        }
+
+        let key = self.proof_key(position, attacking, turns);
+        let first = match self.probe::<G>(key) {
+            Some(Entry { bound: Bound::AtLeast, depth, .. }) if depth <= turns => return true,
+            Some(Entry { bound: Bound::AtMost, depth, .. }) if depth >= turns => return false,
+            entry => entry.map_or(Step::NONE, |entry| entry.step),
+        };
+        let claim = self.shared.claims.slot(position.table_key().hash, turns);
+        claim.inspect(|claim| claim.store(position.table_key().hash, Relaxed));
+        let found = self.serving_step(position, &steps, first, attacking, turns);
+        claim.inspect(|claim| claim.store(0, Relaxed));
+
+        let wins = found.is_some() == attacking;
+        if !self.aborted {
+            let bound = if wins { Bound::AtLeast } else { Bound::AtMost };
+            self.store::<G>(key, Entry { step: found.unwrap_or(first), score: 0, depth: turns, bound });
+        }
+        wins
+    }
+
+    /// A step that gets the mover what it wants: the win if `attacking`, else escape from it.
+    #[inline(always)]
+    fn serving_step<G: Evaluate>(
+        &mut self,
+        position: &G,
+        steps: &Steps,
+        first: Step,
+        attacking: bool,
+        turns: i32,
+    ) -> Option<Step> {
+        let mut picker = Picker::new();
+        picker.fill(position, steps, first, &self.memory.histories, turns >= 4);
+        let mut put_off = Steps::new();
+        let mut eldest = true;
+        while let Some(step) = picker.next().filter(|_| !self.aborted) {
+            if !std::mem::take(&mut eldest) && turns > CLAIM_TURNS && self.is_claimed(&position.play(step), turns) {
+                put_off.push(step);
+            } else if self.serves_mover(position, step, attacking, turns) {
+                self.memory.histories.learn(position, step, picker.tried(), turns);
+                return Some(step);
+            }
+        }
+        put_off.into_iter().find(|&step| !self.aborted && self.serves_mover(position, step, attacking, turns))
+    }
+
+    #[inline(always)]
+    fn serves_mover<G: Evaluate>(&mut self, position: &G, step: Step, attacking: bool, turns: i32) -> bool {
+        let next = position.play(step);
+        let turn_ends = next.side() != position.side();
+        self.attacker_wins(&next, attacking != turn_ends, turns - i32::from(turn_ends)) == attacking
+    }
+
+    #[inline(always)]
+    fn is_claimed<G: Evaluate>(&self, position: &G, turns: i32) -> bool {
+        let hash = position.table_key().hash;
+        self.shared.claims.slot(hash, turns).is_some_and(|claim| claim.load(Relaxed) == hash)
+    }
+
+    /// Where the position's own count can draw before `turns` are up, the count is part of the question.
+    #[inline(always)]
+    fn proof_key<G: Evaluate>(&self, position: &G, attacking: bool, turns: i32) -> TableKey {
+        let key = self.draws.table_key(position);
+        let count = if position.turns_until_draw() < turns { position.turns_until_draw() as u64 } else { 0 };
+        TableKey { hash: key.hash ^ SALTS[usize::from(attacking)].wrapping_mul(2 * count + 1), ..key }
+    }
+}
+
+#[inline(always)]
+fn favours_attacker(verdict: Verdict, attacking: bool, turns: i32) -> bool {
+    matches!((verdict, attacking), (Verdict::Win(length), true) | (Verdict::Loss(length), false) if i32::from(length) <= turns)
+}

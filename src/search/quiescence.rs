@@ -1,0 +1,57 @@
+//! The leaves. A static score is trusted only where nothing loud is pending.
+
+use super::node::Window;
+use super::ordering::Picker;
+use super::score::{self, INFINITE};
+use super::worker::Worker;
+use crate::cpu::Cpu;
+use crate::eval::Evaluate;
+use crate::game::{Step, Steps};
+
+impl<C: Cpu> Worker<'_, C> {
+    /// The score of a position that has been entered, at the start of a turn.
+    #[inline(always)]
+    pub fn quiesce<G: Evaluate>(&mut self, position: &G, ply: i32, window: Window) -> i32 {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let mut steps = Steps::new();
+                if position.may_lose_within(1) {
+                    position.candidates(&mut steps);
+                    if steps.is_empty() {
+                        return score::of_verdict(position.doom(), ply, self.draws.turns_left(position, ply));
+                    }
+                }
+                if position.in_check() {
+                    return self.best_of(position, &steps, -INFINITE, ply, window);
+                }
+                let standing = position.evaluate();
+                steps.clear();
+                if standing < window.beta {
+                    position.loud_steps(&mut steps);
+                }
+                if steps.is_empty() { standing } else { self.best_of(position, &steps, standing, ply, window) }
+            },
+        )
+    }
+
+    /// The best of `steps`, each a whole turn, and of `best`, which the mover can have without them.
+    #[inline(always)]
+    fn best_of<G: Evaluate>(&mut self, position: &G, steps: &Steps, mut best: i32, ply: i32, window: Window) -> i32 {
+        let mut picker = Picker::new();
+        picker.fill(position, steps, Step::NONE, &self.memory.histories, false);
+        while let Some(step) = picker.next() {
+            let next = position.play(step);
+            let rest = Window { alpha: window.alpha.max(best), ..window }.flipped();
+            let score = match self.enter(&next, ply + 1) {
+                Some(score) => score,
+                None => self.quiesce(&next, ply + 1, rest),
+            };
+            best = best.max(-score);
+            if best >= window.beta || self.aborted {
+                break;
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,47 @@
+//! What a search tells its caller.
+
+use std::time::Duration;
+
+use super::Score;
+use crate::game::Move;
+
+/// A turn, its score and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// For the side to move.
+    pub score: Score,
+    /// Legal turns from the searched position. Empty only if the game is over.
+    pub moves: Vec<Move>,
+}
+
+/// The state of a search, after an iteration or at its end.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The turn to play, `None` if there is no legal one. At full strength it begins the first line.
+    pub best_move: Option<Move>,
+    /// The best lines, best first. A final report has at least one.
+    pub lines: Vec<Line>,
+    /// Whether the scores come from a solved table, so that distances are exact and 0 is a draw.
+    pub exact: bool,
+    /// In a search for mate: the side to move is proved to have no win of this many turns or fewer.
+    pub no_win_within: Option<u32>,
+    /// Turns looked ahead.
+    pub depth: u32,
+    /// Turns in the longest line looked at.
+    pub selective_depth: u32,
+    /// Positions visited.
+    pub nodes: u64,
+    /// Time since the search began.
+    pub time: Duration,
+    /// How full the transposition table is, in thousandths.
+    pub hashfull: u32,
+}
+
+impl Report {
+    /// Positions visited in a second.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
+    }
+}

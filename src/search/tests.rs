@@ -1,0 +1,196 @@
+//! The search against plain negamax, and against positions whose values are known.
+
+use super::score::{self, INFINITE};
+use super::*;
+use crate::game::testing::{position, random_positions, rows};
+use crate::game::{Position, Steps, Variant};
+
+const EXACT: [&str; 3] = [
+    include_str!("../../tests/data/exact-neutron.tsv"),
+    include_str!("../../tests/data/exact-coneutron.tsv"),
+    include_str!("../../tests/data/exact-bobail.tsv"),
+];
+
+fn searcher(threads: usize) -> Searcher {
+    let mut searcher = Searcher::new(2).unwrap();
+    searcher.set_threads(threads).unwrap();
+    searcher
+}
+
+/// Searches, and checks that every line is legal and goes on no longer than the game.
+fn search(searcher: &mut Searcher, game: &History, limits: &Limits, multi_pv: usize, selective: bool) -> Report {
+    let (turns, control) = (&game.position().legal_moves(), &Control::default());
+    let job = Job { game, turns, limits, control, multi_pv, move_overhead: Duration::ZERO, selective };
+    let report = searcher.run(&job, &mut |_| {});
+    for line in &report.lines {
+        let mut outcomes = game.outcomes_along(&line.moves).take(line.moves.len() - 1);
+        assert!(game.outcome().is_some() || outcomes.all(|outcome| outcome.is_none()), "{game:?} {line:?}");
+    }
+    report
+}
+
+fn mate(turns: u32) -> Limits {
+    Limits { mate: Some(turns), ..Limits::default() }
+}
+
+fn depth(turns: u32) -> Limits {
+    Limits { depth: Some(turns), ..Limits::default() }
+}
+
+/// Every legal turn, no table and no order. Only the leaves, which would take too long, use a window.
+fn negamax<G: Evaluate>(position: &G, depth: i32, line: &mut Vec<u64>) -> i32 {
+    let ply = line.len() as i32;
+    if line.contains(&position.key()) {
+        return 0;
+    }
+    if depth == 0 || position.count_turns() == 0 || ply > 0 && position.verdict().is_some() {
+        return leaf(position, ply, -INFINITE, INFINITE);
+    }
+    line.push(position.key());
+    let best = position.legal_turns().iter().map(|&turn| -negamax(&position.play_turn(turn), depth - 1, line)).max();
+    line.pop();
+    best.unwrap()
+}
+
+fn leaf<G: Evaluate>(position: &G, ply: i32, alpha: i32, beta: i32) -> i32 {
+    let mut steps = Steps::new();
+    position.candidates(&mut steps);
+    let doomed = position.count_turns() == 0 || steps.is_empty();
+    if let Some(verdict) = position.verdict().or(doomed.then(|| position.doom())) {
+        return score::of_verdict(verdict, ply, i32::MAX);
+    }
+    let mut best = -INFINITE;
+    if !position.in_check() {
+        best = position.evaluate();
+        steps.clear();
+        position.loud_steps(&mut steps);
+    }
+    steps.sort_by_key(|&step| -position.gain(step));
+    for step in steps {
+        if best < beta {
+            best = best.max(-leaf(&position.play(step), ply + 1, -beta, -alpha.max(best)));
+        }
+    }
+    best
+}
+
+#[test]
+fn the_search_scores_as_plain_negamax_does() {
+    let mut searcher = searcher(1);
+    for &variant in Variant::ALL {
+        let positions = random_positions(variant, 400).into_iter().step_by(13).filter(|p| p.outcome().is_none());
+        // In chess a stalemate at a leaf goes unseen, which needs few men.
+        for position in positions.filter(|p| variant.size() < 8 || p.legal_moves().len() > 8) {
+            for turns in 1..=if variant.size() == 5 { 3 } else { 2 } {
+                searcher.clear();
+                let report = search(&mut searcher, &History::new(position), &depth(turns), 1, false);
+                let expected = with_board!(&position.board, board => negamax(board, turns as i32, &mut Vec::new()));
+                assert_eq!(report.lines[0].score, Score::from_value(expected), "{position:?} at depth {turns}");
+            }
+        }
+    }
+}
+
+/// The rows of the exact vectors and the proofs that have a legal turn, with their true scores.
+fn known_values() -> Vec<(Position, Score, Vec<&'static str>)> {
+    let files = EXACT.into_iter().chain([include_str!("../../tests/data/proofs.tsv")]);
+    let known = files.flat_map(rows).map(|row| {
+        let turns = row[3].parse().unwrap();
+        let truth = match row[2] {
+            "win" => Score::Win(turns),
+            "loss" => Score::Loss(turns),
+            _ => Score::Centipawns(0),
+        };
+        (position(row[0], row[1]), truth, row.get(4).map_or(Vec::new(), |best| best.split(' ').collect()))
+    });
+    known.filter(|(position, ..)| position.outcome().is_none()).collect()
+}
+
+#[test]
+fn go_mate_finds_each_shortest_win_with_its_whole_line() {
+    for threads in [1, 3] {
+        let mut searcher = searcher(threads);
+        for (position, truth, best) in known_values() {
+            let Score::Win(turns @ ..=7) = truth else { continue };
+            searcher.clear();
+            let game = History::new(position);
+            let report = search(&mut searcher, &game, &mate(7), 1, true);
+            let Line { score, moves } = &report.lines[0];
+            assert_eq!((*score, moves.len()), (truth, turns as usize), "{position:?}");
+            assert_eq!(game.outcomes_along(moves).last().flatten().unwrap().winner, Some(position.side_to_move()));
+            assert!(best.is_empty() || best.contains(&moves[0].to_string().as_str()), "{position:?}");
+            assert_eq!(search(&mut searcher, &game, &mate(turns - 1), 1, true).no_win_within, Some(turns - 1));
+        }
+    }
+}
+
+#[test]
+fn no_mate_score_contradicts_a_known_value() {
+    for threads in [1, 3] {
+        let (mut searcher, mut proofs, mut variant) = (searcher(threads), 0, Variant::default());
+        for (position, truth, _) in known_values() {
+            if std::mem::replace(&mut variant, position.variant()) != variant {
+                searcher.clear();
+            }
+            let limits = Limits { nodes: Some(20_000), ..Limits::default() };
+            let score = search(&mut searcher, &History::new(position), &limits, 1, true).lines[0].score;
+            match (score, truth) {
+                (Score::Centipawns(_), _) => continue,
+                (Score::Win(claimed), Score::Win(turns)) | (Score::Loss(claimed), Score::Loss(turns))
+                    if turns <= claimed => {}
+                _ => panic!("{position:?} is {truth:?}, not {score:?}"),
+            }
+            proofs += 1;
+        }
+        assert!(proofs > 250, "only {proofs} positions were decided");
+    }
+}
+
+fn game(variant: &str, fen: &str, moves: &str) -> History {
+    let mut game = History::new(position(variant, fen));
+    moves.split_whitespace().for_each(|text| game.push(game.position().parse_move(text).unwrap()));
+    game
+}
+
+#[test]
+fn a_repetition_draws_only_in_the_game_that_has_it() {
+    // Black, far behind, can repeat. Searching that first must not make the fresh position look drawn.
+    let fen = "8/8/8/7k/8/8/PPP5/RRN5 w - - 0 1";
+    let repeating = game("neutralking", fen, "h5g5 g5h5 h5g5");
+    let mut searcher = searcher(1);
+    let drawn = search(&mut searcher, &repeating, &depth(5), 1, true);
+    assert_eq!(drawn.lines[0], Line { score: Score::Centipawns(0), moves: vec![repeating.moves()[1]] });
+    let fresh = search(&mut searcher, &History::new(repeating.position()), &depth(5), 1, true);
+    assert!(fresh.lines[0].score < Score::Centipawns(-300), "{fresh:?}");
+}
+
+#[test]
+fn a_win_that_a_count_would_cut_short_is_not_claimed() {
+    let mut searcher = searcher(1);
+    let (position, ..) = known_values().into_iter().find(|known| known.1 == Score::Win(5)).unwrap();
+    let mut short = History::new(position);
+    short.set_move_limit(position.move_number() + 1);
+    let slow_mate = |clock: u32| game("neutralking", &format!("8/6k1/8/8/8/8/1R6/R7 w - - {clock} 90"), "");
+    for (free, cut) in [(History::new(position), short), (slow_mate(0), slow_mate(99))] {
+        for limits in [mate(7), depth(7)] {
+            searcher.clear();
+            let unhindered = search(&mut searcher, &free, &limits, 1, true).lines[0].score;
+            assert!(unhindered > Score::Centipawns(300), "{unhindered:?}");
+            let hindered = search(&mut searcher, &cut, &limits, 1, true).lines[0].score;
+            assert!(hindered < Score::Centipawns(300), "{hindered:?}");
+        }
+    }
+}
+
+#[test]
+fn multi_pv_scores_each_turn_as_a_search_of_it_alone_would() {
+    let position = Variant::Neutron.start();
+    let report = search(&mut searcher(1), &History::new(position), &depth(3), 99, false);
+    assert_eq!(report.lines.len(), 13);
+    assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score));
+    for line in report.lines {
+        let alone =
+            with_board!(&position.play(line.moves[0]).board, next => -negamax(next, 2, &mut vec![position.key()]));
+        assert_eq!(line.score, Score::from_value(alone));
+    }
+}

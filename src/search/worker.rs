@@ -1,0 +1,122 @@
+//! One thread of a search: what it owns, what it shares, and when it must stop.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::clock::Clock;
+use super::draws::Draws;
+use super::ordering::Histories;
+use super::proof::Claims;
+use super::table::{Entry, Table};
+use super::variation::Variations;
+use super::{Job, Report};
+use crate::cpu::Cpu;
+use crate::game::{TableKey, Tactics};
+
+/// Nodes between looks at the clock: about a tenth of a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+
+/// What all the threads of one search see.
+pub struct Shared<'a> {
+    pub job: &'a Job<'a>,
+    pub table: &'a Table,
+    pub clock: Clock,
+    pub claims: Claims,
+    pub nodes: AtomicU64,
+    /// Set by the first thread to finish, to call off the others.
+    pub finished: AtomicBool,
+}
+
+/// What a thread keeps from one search to the next.
+#[derive(Default)]
+pub struct Memory {
+    pub histories: Box<Histories>,
+    pub variations: Variations,
+}
+
+pub struct Worker<'a, C> {
+    pub cpu: C,
+    pub shared: &'a Shared<'a>,
+    pub table: &'a Table,
+    pub memory: &'a mut Memory,
+    pub draws: Draws,
+    /// The depth of the current iteration.
+    pub root_depth: i32,
+    pub selective_depth: i32,
+    /// Once set, every result that comes up from the tree is void.
+    pub aborted: bool,
+    /// Cleared for the small searches that must finish for there to be an answer at all.
+    pub may_abort: bool,
+    /// Nodes not yet added to the shared count, and how many there may be before the next poll.
+    uncounted: u64,
+    poll_at: u64,
+}
+
+impl<'a, C: Cpu> Worker<'a, C> {
+    pub fn new(cpu: C, shared: &'a Shared<'a>, memory: &'a mut Memory) -> Self {
+        Self {
+            cpu,
+            shared,
+            table: shared.table,
+            memory,
+            draws: Draws::new(shared.job.game),
+            root_depth: 0,
+            selective_depth: 0,
+            aborted: false,
+            may_abort: true,
+            uncounted: 0,
+            poll_at: 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_node(&mut self) {
+        self.uncounted += 1;
+        if self.uncounted >= self.poll_at {
+            self.poll();
+        }
+    }
+
+    /// Shares the node count and checks every reason to stop.
+    #[cold]
+    pub fn poll(&mut self) {
+        let Shared { job, clock, nodes, finished, .. } = self.shared;
+        let total = nodes.fetch_add(self.uncounted, Relaxed) + self.uncounted;
+        let nodes_left = job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        (self.uncounted, self.poll_at) = (0, nodes_left.min(POLL_INTERVAL));
+        let out_of_time = !job.control.is_pondering() && clock.has_run_out();
+        self.aborted |=
+            self.may_abort && (nodes_left == 0 || out_of_time || job.control.is_stopped() || finished.load(Relaxed));
+    }
+
+    /// Runs a search that is small enough to be let finish whatever the limits say.
+    pub fn unstoppable<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (self.aborted, self.may_abort);
+        (self.aborted, self.may_abort) = (false, false);
+        let result = search(self);
+        (self.aborted, self.may_abort) = before;
+        result
+    }
+
+    /// The table's entry, with its step turned to fit the position.
+    #[inline(always)]
+    pub fn probe<G: Tactics>(&self, key: TableKey) -> Option<Entry> {
+        self.table.probe(key.hash).map(|entry| oriented::<G>(entry, key))
+    }
+
+    #[inline(always)]
+    pub fn store<G: Tactics>(&self, key: TableKey, entry: Entry) {
+        self.table.store(key.hash, oriented::<G>(entry, key));
+    }
+
+    /// Brings a report's counters up to date.
+    pub fn stamp(&self, report: &mut Report) {
+        report.nodes = self.shared.nodes.load(Relaxed) + self.uncounted;
+        report.time = self.shared.clock.elapsed();
+        report.hashfull = self.table.permille_full();
+    }
+}
+
+#[inline(always)]
+fn oriented<G: Tactics>(entry: Entry, key: TableKey) -> Entry {
+    if key.mirrored { Entry { step: G::mirror(entry.step), ..entry } } else { entry }
+}
