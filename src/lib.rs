@@ -24,7 +24,6 @@ mod protocol;
 #[allow(dead_code, unused_imports)]
 mod record;
 mod search;
-#[allow(dead_code, unused_imports)]
 mod tables;
 
 pub use engine::{Engine, EngineError};
