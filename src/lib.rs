@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arena;
 #[doc(hidden)]
 pub mod cli;
 mod cpu;

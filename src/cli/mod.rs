@@ -1,8 +1,12 @@
 //! The command line: one file a subcommand, each turning arguments into library calls and results into text.
 
 mod bench;
+mod book;
 mod common;
+mod r#match;
 mod perft;
+mod results;
+mod summary;
 mod tables;
 
 use std::io::{self, IsTerminal};
@@ -29,6 +33,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Referee games between engines, with Elo and a sequential test
+    Match(Box<r#match::Args>),
+    /// Add up the games in PGN files, such as the shards of a match
+    Results(results::Args),
+    /// Generate a book of balanced openings for matches
+    Book(book::Args),
     /// Search a fixed set of positions, for a node count that identifies the search and for its speed
     Bench(bench::Args),
     /// Count the ways to play a number of turns
@@ -43,6 +53,9 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
         None => speak_protocol(&cli),
+        Some(Command::Match(args)) => r#match::run(*args),
+        Some(Command::Results(args)) => results::run(args),
+        Some(Command::Book(args)) => book::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Tables(args)) => tables::run(args),

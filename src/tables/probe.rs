@@ -42,7 +42,7 @@ impl Table {
     pub fn covers(&self, position: &Position) -> bool {
         Game::of(position.variant()) == Some(self.header().game) && {
             let Setup { mover, waiter, .. } = Setup::of(position);
-            [mover, waiter].map(u32::count_ones) == [self.header().pawns.into(); 2]
+            [mover, waiter].map(u32::count_ones) == [u32::from(self.header().pawns); 2]
         }
     }
 

@@ -1,0 +1,75 @@
+//! Finds balanced openings: random ones that a search scores near zero.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::Openings;
+use crate::engine::{Engine, EngineError};
+use crate::game::{History, Position};
+use crate::search::{Limits, Score};
+
+/// Candidates that are drawn at a time, and shared among the engines.
+const BATCH: u32 = 128;
+/// The supply counts as used up after this many candidates in a row bring nothing.
+const PATIENCE: u32 = 16 * BATCH;
+/// Small, since it is cleared for every search.
+const HASH_MEGABYTES: usize = 2;
+
+/// Yields distinct positions, the same ones in the same order with any number of threads.
+pub struct BalancedOpenings {
+    candidates: Openings,
+    judge: Judge,
+    engines: Vec<Engine>,
+    drawn: u32,
+    seen: HashSet<u64>,
+    found: std::vec::IntoIter<Position>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Judge {
+    pub nodes: u64,
+    /// In centipawns, for either side.
+    pub max_score: u32,
+}
+
+impl BalancedOpenings {
+    pub fn new(candidates: Openings, judge: Judge, threads: usize) -> Result<Self, EngineError> {
+        let engine = |_| Engine::new().and_then(|mut engine| engine.set_hash(HASH_MEGABYTES).map(|()| engine));
+        let engines = (0..threads).map(engine).collect::<Result<_, _>>()?;
+        Ok(Self { candidates, judge, engines, drawn: 0, seen: HashSet::new(), found: Vec::new().into_iter() })
+    }
+
+    fn batch(&mut self) -> Vec<Position> {
+        let rounds = self.drawn..self.drawn.saturating_add(BATCH);
+        self.drawn = rounds.end;
+        let ends = rounds.map(|round| self.candidates.get(round).position());
+        let fresh: Vec<_> = ends.filter(|position| self.seen.insert(position.key())).collect();
+        let shares = fresh.par_chunks(fresh.len().div_ceil(self.engines.len()).max(1));
+        let judge = self.judge;
+        (shares.zip(&mut self.engines))
+            .flat_map_iter(|(share, engine)| share.iter().copied().filter(move |&end| judge.accepts(engine, end)))
+            .collect()
+    }
+}
+
+impl Iterator for BalancedOpenings {
+    type Item = Position;
+
+    fn next(&mut self) -> Option<Position> {
+        for _ in 0..PATIENCE / BATCH {
+            if self.found.len() == 0 {
+                self.found = self.batch().into_iter();
+            }
+        }
+        self.found.next()
+    }
+}
+
+impl Judge {
+    fn accepts(self, engine: &mut Engine, position: Position) -> bool {
+        engine.clear();
+        let report = engine.search(&History::new(position), &Limits { nodes: Some(self.nodes), ..Limits::default() });
+        matches!(report.lines[0].score, Score::Centipawns(score) if score.unsigned_abs() <= self.max_score)
+    }
+}

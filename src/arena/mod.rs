@@ -1,0 +1,60 @@
+//! Matches between engine processes, refereed here, and their statistics.
+//!
+//! A [`Match`] hands numbered games to worker threads. Each keeps two `Player`s, lets the referee play a game between
+//! them and sends back its record. Records are the only state: a running match, a resumed one and a sum of shards all
+//! feed them to a [`Tally`].
+
+mod adjudication;
+mod archive;
+mod book;
+mod limits;
+mod openings;
+mod player;
+mod process;
+mod referee;
+mod reply;
+mod runner;
+mod schedule;
+mod settings;
+mod stats;
+mod tally;
+mod tether;
+mod traffic;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use adjudication::Adjudication;
+pub use archive::Archive;
+pub use book::{BalancedOpenings, Judge};
+pub use limits::{Limits, TimeControl, TimeLimit, seconds};
+pub use openings::{MAX_OPENING_TURNS, Openings};
+pub use process::Context;
+pub use referee::Termination;
+pub use runner::{Event, Match};
+pub use schedule::{Schedule, Shard, Tournament};
+pub use settings::EngineSpec;
+pub use stats::{Sprt, Verdict};
+pub use tally::{Score, Tally, game_key};
+pub use traffic::Traffic;
+
+/// What stops a match, as opposed to what loses a game.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("engine {name}: {problem}")]
+    Engine { name: String, problem: String },
+    #[error("{}: {problem}", path.display())]
+    File { path: PathBuf, problem: String },
+    #[error("cannot start a thread: {0}")]
+    Thread(io::Error),
+}
+
+impl Error {
+    fn engine(spec: &EngineSpec, problem: impl ToString) -> Self {
+        Self::Engine { name: spec.name.clone(), problem: problem.to_string() }
+    }
+
+    fn file(path: impl Into<PathBuf>, problem: impl ToString) -> Self {
+        Self::File { path: path.into(), problem: problem.to_string() }
+    }
+}

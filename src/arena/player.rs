@@ -1,0 +1,213 @@
+//! The conversation with one engine: greeting, options, searching and pondering.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::process::{Context, Failure, Process};
+use super::reply::{Best, EngineOption, Protocol, Reply};
+use super::{EngineSpec, Error};
+use crate::game::{History, Move, Variant};
+
+/// How long an engine that is out of time has to answer `stop`. This only tells a slow engine from a silent one.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// An engine that has passed the inspection before the first game.
+pub struct Entrant {
+    pub spec: EngineSpec,
+    pub protocol: Protocol,
+    /// Its `setoption` commands.
+    setup: Vec<String>,
+}
+
+pub struct Player {
+    process: Process,
+    timeout: Duration,
+    /// An `isready` is unanswered, so any move heard is left over from before it.
+    unsynced: bool,
+    /// The reply that it is pondering on.
+    expects: Option<Move>,
+}
+
+impl Entrant {
+    /// Starts the engine once, to learn its protocol and to try its options. `None` if the match was stopped.
+    pub fn inspect(spec: &EngineSpec, variant: Variant, context: &Arc<Context>) -> Result<Option<Self>, Error> {
+        let refuse = |failure| match failure {
+            Failure::Stopped => Ok(None),
+            Failure::Crash(cause) => Err(Error::engine(spec, format!("it ended before the first game: {cause}"))),
+            Failure::Silence(cause) => Err(Error::engine(spec, cause)),
+            Failure::Flood => Err(Error::engine(spec, "it floods its output")),
+        };
+        let mut player = Player::spawn(spec, context)?;
+        // Both protocols have engines ignore unknown commands, so the first answer tells which it speaks.
+        let (protocol, options) = match player.greet(&spec.protocol.map_or("ugi\nuci".into(), |p| p.to_string())) {
+            Ok(greeting) => greeting,
+            Err(failure) => return refuse(failure),
+        };
+        let setup = setup_commands(spec, variant, &options).map_err(|problem| Error::engine(spec, problem))?;
+        match player.sync(&[]).and_then(|_| player.sync(&setup)) {
+            Ok(None) => player.quit(),
+            Ok(Some(complaint)) => return Err(Error::engine(spec, format!("it refuses its options: {complaint}"))),
+            Err(failure) => return refuse(failure),
+        }
+        Ok(Some(Self { spec: spec.clone(), protocol, setup }))
+    }
+}
+
+fn setup_commands(spec: &EngineSpec, variant: Variant, options: &[EngineOption]) -> Result<Vec<String>, String> {
+    let is_variant = |name: &str| ["Variant", "UCI_Variant"].iter().any(|known| known.eq_ignore_ascii_case(name));
+    let find = |name: &str| {
+        let same = |option: &&EngineOption| {
+            option.name.eq_ignore_ascii_case(name) || is_variant(name) && is_variant(&option.name)
+        };
+        options.iter().find(same)
+    };
+    let mut commands = Vec::new();
+    match spec.options.iter().find(|(name, _)| is_variant(name)) {
+        Some((name, value)) if value.parse::<Variant>().is_ok_and(|named| named != variant) => {
+            return Err(format!("option {name} is {value}, but the match is of {variant}; use --variant"));
+        }
+        // The engine has its own name for the game.
+        Some(_) => {}
+        None => commands.extend(find("Variant").map(|option| option.command(&variant.to_string())).transpose()?),
+    }
+    if spec.ponder {
+        commands.push(find("Ponder").ok_or("it cannot ponder: it lists no Ponder option")?.command("true")?);
+    }
+    for (name, value) in &spec.options {
+        let option = find(name).ok_or_else(|| {
+            let names: Vec<_> = options.iter().map(|option| option.name.as_str()).collect();
+            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
+            format!("unknown option \"{name}\"; it lists {names}")
+        })?;
+        commands.push(option.command(value)?);
+    }
+    Ok(commands)
+}
+
+impl Player {
+    pub fn spawn(spec: &EngineSpec, context: &Arc<Context>) -> Result<Self, Error> {
+        let process = Process::spawn(spec, context).map_err(|error| {
+            let place = spec.dir.as_ref().map_or(String::new(), |dir| format!(" in {}", dir.display()));
+            Error::engine(spec, format!("cannot run {}{place}: {error}", spec.program.display()))
+        })?;
+        Ok(Self { process, timeout: context.timeout, unsynced: false, expects: None })
+    }
+
+    pub fn set_up(&mut self, entrant: &Entrant) -> Result<(), Failure> {
+        self.greet(&entrant.protocol.to_string())?;
+        self.sync(&entrant.setup).map(drop)
+    }
+
+    pub fn new_game(&mut self, protocol: Protocol) -> Result<(), Failure> {
+        self.sync(&[format!("{protocol}newgame")]).map(drop)
+    }
+
+    /// The engine's answer and the time that it took, which may be more than was `allowed`.
+    pub fn think(
+        &mut self,
+        game: &History,
+        limits: &str,
+        allowed: Option<Duration>,
+    ) -> Result<(Best, Duration), Failure> {
+        if self.expects.is_some() && self.expects == game.moves().last().copied() {
+            self.expects = None;
+            self.process.send("ponderhit");
+        } else {
+            self.stop_pondering()?;
+            self.go(game, limits);
+        }
+        let start = Instant::now();
+        let best = match allowed {
+            None => self.best_in_time("go")?,
+            Some(allowed) => match self.best(start + allowed)? {
+                Some(best) => best,
+                None => {
+                    self.process.send("stop");
+                    let silence = || Failure::Silence("out of time, and no answer to stop".into());
+                    self.best(Instant::now() + GRACE)?.ok_or_else(silence)?
+                }
+            },
+        };
+        let spent = best.at.saturating_duration_since(start);
+        Ok((best, spent))
+    }
+
+    /// Thinks on the opponent's time; `game` ends with the expected reply.
+    pub fn ponder(&mut self, game: &History, limits: &str) {
+        self.expects = game.moves().last().copied();
+        self.go(game, &format!("ponder {limits}"));
+    }
+
+    pub fn stop_pondering(&mut self) -> Result<(), Failure> {
+        if self.expects.take().is_some() {
+            self.process.send("stop");
+            self.best_in_time("stop")?;
+        }
+        Ok(())
+    }
+
+    pub fn quit(self) {
+        self.process.quit();
+    }
+
+    /// UGI promises an `isready` after each position. Not waiting for its answer saves a round trip a move.
+    fn go(&mut self, game: &History, limits: &str) {
+        let start = game.start();
+        let mut position =
+            if start == start.variant().start() { "position startpos".into() } else { format!("position fen {start}") };
+        if !game.moves().is_empty() {
+            position.push_str(" moves");
+            position.extend(game.moves().iter().map(|mv| format!(" {mv}")));
+        }
+        self.unsynced = true;
+        self.process.send(&format!("{position}\nisready\ngo {limits}"));
+    }
+
+    fn best(&mut self, deadline: Instant) -> Result<Option<Best>, Failure> {
+        while let Some(reply) = self.process.receive(deadline)? {
+            match reply {
+                Reply::Ready => self.unsynced = false,
+                Reply::Best(best) if !self.unsynced => return Ok(Some(best)),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn best_in_time(&mut self, command: &str) -> Result<Best, Failure> {
+        self.best(Instant::now() + self.timeout)?.ok_or_else(|| self.silence(command))
+    }
+
+    fn greet(&mut self, greeting: &str) -> Result<(Protocol, Vec<EngineOption>), Failure> {
+        self.process.send(greeting);
+        let deadline = Instant::now() + self.timeout;
+        let mut options = Vec::new();
+        loop {
+            match self.process.receive(deadline)? {
+                Some(Reply::Option(option)) => options.push(option),
+                Some(Reply::Greeted(protocol)) => return Ok((protocol, options)),
+                Some(_) => {}
+                None => return Err(self.silence(&greeting.replace('\n', " or "))),
+            }
+        }
+    }
+
+    /// Sends commands and waits until they are done. Returns the engine's first complaint about them.
+    fn sync(&mut self, commands: &[String]) -> Result<Option<String>, Failure> {
+        self.process.send(&[commands, &["isready".into()]].concat().join("\n"));
+        let deadline = Instant::now() + self.timeout;
+        let mut complaint = None;
+        loop {
+            match self.process.receive(deadline)? {
+                Some(Reply::Ready) => return Ok(complaint),
+                Some(Reply::Complaint(cause)) => complaint = complaint.or(Some(cause)),
+                Some(_) => {}
+                None => return Err(self.silence("isready")),
+            }
+        }
+    }
+
+    fn silence(&self, command: &str) -> Failure {
+        Failure::Silence(format!("no answer to {command} within {:?} (see --timeout)", self.timeout))
+    }
+}

@@ -1,0 +1,213 @@
+//! An engine's process: lines in, replies out, and no wait without a deadline.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::reply::{Listener, Reply};
+use super::tether::Tether;
+use super::{EngineSpec, Traffic};
+use crate::record::{MAX_LINE, excerpt};
+
+/// More output than this between two commands is a flood.
+const FLOOD_LINES: usize = 100_000;
+const FLOOD_BYTES: usize = 16 << 20;
+
+/// How often a wait looks whether the match was stopped.
+const POLL: Duration = Duration::from_millis(50);
+/// How long a process that should be ending is given to do so.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// What all the processes of a match share.
+pub struct Context {
+    pub traffic: Option<Traffic>,
+    /// The longest wait for an answer that no clock governs.
+    pub timeout: Duration,
+    /// Set to abandon the games in progress.
+    pub stop: AtomicBool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Failure {
+    /// With what is known of the cause.
+    Crash(String),
+    /// With what was waited for.
+    Silence(String),
+    Flood,
+    /// The match was stopped: no fault of the engine's.
+    Stopped,
+}
+
+pub struct Process {
+    child: Child,
+    tether: Option<Tether>,
+    replies: Receiver<Result<Reply, Failure>>,
+    stderr: Option<JoinHandle<String>>,
+    line: Arc<Line>,
+}
+
+/// The part of a process that its reader threads see.
+struct Line {
+    context: Arc<Context>,
+    label: String,
+    /// Output since the last command.
+    lines: AtomicUsize,
+    bytes: AtomicUsize,
+}
+
+impl Process {
+    pub fn spawn(spec: &EngineSpec, context: &Arc<Context>) -> io::Result<Self> {
+        // A relative path means the same with and without `dir`.
+        let is_path = spec.program.components().count() > 1;
+        let mut command =
+            Command::new(if is_path { std::path::absolute(&spec.program)? } else { spec.program.clone() });
+        command.args(&spec.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(dir) = &spec.dir {
+            command.current_dir(dir);
+        }
+        let (mut child, tether) = Tether::spawn(&mut command)?;
+        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+        let label = format!("{}[{}]", spec.name, child.id());
+        let line = Arc::new(Line { context: context.clone(), label, lines: 0.into(), bytes: 0.into() });
+        let (sender, replies) = mpsc::channel();
+        let mut process = Self { child, tether: Some(tether), replies, stderr: None, line: line.clone() };
+
+        let (error_line, error_sender) = (line.clone(), sender.clone());
+        thread::Builder::new().spawn(move || line.read_replies(stdout, &sender))?;
+        process.stderr = Some(thread::Builder::new().spawn(move || error_line.read_errors(stderr, &error_sender))?);
+        Ok(process)
+    }
+
+    /// Sends lines in one write. It cannot block, since the engine has answered, and so read, all that went before.
+    /// A failed write shows as a crash or silence in the wait that follows.
+    pub fn send(&mut self, lines: &str) {
+        lines.lines().for_each(|line| self.line.log('<', line));
+        self.line.lines.store(0, Relaxed);
+        self.line.bytes.store(0, Relaxed);
+        if let Some(stdin) = &mut self.child.stdin {
+            let _ = stdin.write_all(format!("{lines}\n").as_bytes());
+        }
+    }
+
+    /// The next reply, or `None` at the deadline.
+    pub fn receive(&mut self, deadline: Instant) -> Result<Option<Reply>, Failure> {
+        loop {
+            if self.line.context.stop.load(Relaxed) {
+                return Err(Failure::Stopped);
+            }
+            let left = deadline.saturating_duration_since(Instant::now());
+            match self.replies.recv_timeout(left.min(POLL)) {
+                Ok(Err(Failure::Crash(_))) | Err(RecvTimeoutError::Disconnected) => return Err(self.autopsy()),
+                Ok(reply) => return reply.map(Some),
+                Err(RecvTimeoutError::Timeout) if left > POLL => {}
+                // A child of a dead engine may still hold its output open.
+                Err(RecvTimeoutError::Timeout) if self.has_exited() => return Err(self.autopsy()),
+                Err(RecvTimeoutError::Timeout) => return Ok(None),
+            }
+        }
+    }
+
+    pub fn quit(mut self) {
+        self.send("quit");
+        self.child.stdin = None;
+        wait_briefly(|| self.has_exited());
+    }
+
+    fn has_exited(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(Some(_)))
+    }
+
+    fn autopsy(&mut self) -> Failure {
+        wait_briefly(|| self.has_exited());
+        let mut cause = match self.child.try_wait() {
+            Ok(Some(status)) => status.to_string(),
+            _ => "it closed its output".to_owned(),
+        };
+        self.kill();
+        let reader = self.stderr.take().filter(|reader| wait_briefly(|| reader.is_finished()));
+        if let Some(errors) = reader.and_then(|reader| reader.join().ok()).filter(|errors| !errors.is_empty()) {
+            cause = format!("{cause}; it last wrote \"{errors}\"");
+        }
+        Failure::Crash(cause)
+    }
+
+    fn kill(&mut self) {
+        let _ = self.child.kill();
+        self.tether = None;
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn wait_briefly(mut done: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !done() {
+        if start.elapsed() > LAST_WORDS {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+    true
+}
+
+impl Line {
+    fn log(&self, direction: char, line: &str) {
+        if let Some(traffic) = &self.context.traffic {
+            traffic.log(&self.label, direction, line);
+        }
+    }
+
+    fn read_replies(&self, stdout: impl Read, sender: &Sender<Result<Reply, Failure>>) {
+        let mut listener = Listener::default();
+        let mut stdout = BufReader::new(stdout);
+        let end = self.read_lines(&mut stdout, '>', |line| {
+            if let Some(reply) = listener.hear(line) {
+                let _ = sender.send(Ok(reply));
+            }
+        });
+        let _ = sender.send(Err(end.err().unwrap_or(Failure::Crash(String::new()))));
+    }
+
+    /// Returns the last few lines, which often explain a crash.
+    fn read_errors(&self, stderr: impl Read, sender: &Sender<Result<Reply, Failure>>) -> String {
+        let mut last = VecDeque::new();
+        let mut stderr = BufReader::new(stderr);
+        let end = self.read_lines(&mut stderr, '!', |line| {
+            last.extend((!line.is_empty()).then(|| excerpt(line, 120)));
+            last.drain(..last.len().saturating_sub(3));
+        });
+        if let Err(flood) = end {
+            let _ = sender.send(Err(flood));
+        }
+        Vec::from(last).join(" / ")
+    }
+
+    /// Reads to the end of the stream or to a flood. The caller reports a flood before it closes the pipe, which would
+    /// make the engine crash.
+    fn read_lines(&self, input: &mut impl BufRead, mark: char, mut each: impl FnMut(&str)) -> Result<(), Failure> {
+        let mut bytes = Vec::new();
+        while let Ok(length @ 1..) = input.take(MAX_LINE as u64).read_until(b'\n', &mut bytes) {
+            if length == MAX_LINE
+                || self.lines.fetch_add(1, Relaxed) >= FLOOD_LINES
+                || self.bytes.fetch_add(length, Relaxed) >= FLOOD_BYTES
+            {
+                return Err(Failure::Flood);
+            }
+            let line = String::from_utf8_lossy(&bytes);
+            self.log(mark, line.trim_end());
+            each(line.trim());
+            bytes.clear();
+        }
+        Ok(())
+    }
+}

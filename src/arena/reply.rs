@@ -1,0 +1,221 @@
+//! What an engine says, as far as a referee cares.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Instant;
+
+use crate::record::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Ugi,
+    Uci,
+}
+
+#[derive(Debug)]
+pub enum Reply {
+    Option(EngineOption),
+    Greeted(Protocol),
+    Ready,
+    Best(Best),
+    /// An `info string error` line.
+    Complaint(String),
+}
+
+#[derive(Debug)]
+pub struct Best {
+    pub mv: String,
+    pub ponder: Option<String>,
+    pub info: Info,
+    pub at: Instant,
+}
+
+/// The last word on the best line.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Info {
+    pub score: Option<Eval>,
+    pub depth: Option<u32>,
+}
+
+/// From the mover's side, in the engine's own units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Eval {
+    Cp(i32),
+    Mate(i32),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct EngineOption {
+    pub name: String,
+    kind: Kind,
+}
+
+#[derive(Debug, PartialEq)]
+enum Kind {
+    Check,
+    Spin { min: i64, max: i64 },
+    Combo(Vec<String>),
+    Button,
+    Text,
+}
+
+/// Keeps `info` lines back, and hands their gist over with the move.
+#[derive(Default)]
+pub struct Listener {
+    info: Info,
+}
+
+impl Listener {
+    pub fn hear(&mut self, line: &str) -> Option<Reply> {
+        let mut words = line.split_whitespace();
+        match words.next()? {
+            "ugiok" => Some(Reply::Greeted(Protocol::Ugi)),
+            "uciok" => Some(Reply::Greeted(Protocol::Uci)),
+            "readyok" => Some(Reply::Ready),
+            "option" => EngineOption::parse(&words.collect::<Vec<_>>()).map(Reply::Option),
+            "bestmove" => Some(Reply::Best(Best {
+                at: Instant::now(),
+                mv: words.next().unwrap_or_default().to_owned(),
+                ponder: words.skip_while(|&word| word != "ponder").nth(1).map(String::from),
+                info: std::mem::take(&mut self.info),
+            })),
+            "info" => match line.strip_prefix("info string error") {
+                Some(cause) => Some(Reply::Complaint(excerpt(cause.trim_start_matches([':', ' ']), 300))),
+                None => {
+                    self.info = Info::parse(words, self.info).unwrap_or(self.info);
+                    None
+                }
+            },
+            _ => None,
+        }
+    }
+}
+
+impl Info {
+    /// `None` unless the line scores the best line.
+    fn parse<'a>(mut words: impl Iterator<Item = &'a str>, last: Self) -> Option<Self> {
+        let mut info = Self { score: None, ..last };
+        while let Some(word) = words.next() {
+            match word {
+                "string" => break,
+                "multipv" if words.next() != Some("1") => return None,
+                "depth" => info.depth = words.next()?.parse().ok(),
+                "cp" => info.score = words.next()?.parse().ok().map(Eval::Cp),
+                "mate" => info.score = words.next()?.parse().ok().map(Eval::Mate),
+                _ => {}
+            }
+        }
+        info.score.map(|_| info)
+    }
+}
+
+impl Eval {
+    /// A proven result outweighs any score.
+    pub fn centipawns(self) -> i64 {
+        match self {
+            Self::Cp(cp) => cp.into(),
+            Self::Mate(1..) => i64::MAX,
+            Self::Mate(_) => -i64::MAX,
+        }
+    }
+}
+
+impl EngineOption {
+    fn parse(words: &[&str]) -> Option<Self> {
+        let (name, rest) = words.split_at(words.iter().position(|&word| word == "type")?);
+        let number = |key| rest.windows(2).find(|pair| pair[0] == key)?[1].parse().ok();
+        let kind = match *rest.get(1)? {
+            "check" => Kind::Check,
+            "spin" => Kind::Spin { min: number("min").unwrap_or(i64::MIN), max: number("max").unwrap_or(i64::MAX) },
+            "combo" => Kind::Combo(rest.split(|&word| word == "var").skip(1).map(|var| var.join(" ")).collect()),
+            "button" => Kind::Button,
+            _ => Kind::Text,
+        };
+        Some(Self { name: name.strip_prefix(&["name"])?.join(" "), kind })
+    }
+
+    /// The command that sets this option, if the engine allows the value.
+    pub fn command(&self, value: &str) -> Result<String, String> {
+        let name = &self.name;
+        let refuse = |allowed: &str| format!("option {name} takes {allowed}, not \"{value}\"");
+        let spelled = |choices: &[String]| {
+            let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
+            choice.cloned().ok_or_else(|| refuse(&excerpt(&choices.join(" or "), 300)))
+        };
+        let value = match &self.kind {
+            Kind::Button => return Ok(format!("setoption name {name}")),
+            Kind::Check => spelled(&["true".into(), "false".into()])?,
+            Kind::Combo(choices) if !choices.is_empty() => spelled(choices)?,
+            Kind::Spin { min, max } if !value.parse().is_ok_and(|n| (*min..=*max).contains(&n)) => {
+                return Err(refuse(&format!("a whole number from {min} to {max}")));
+            }
+            _ => value.to_owned(),
+        };
+        Ok(format!("setoption name {name} value {value}"))
+    }
+}
+
+impl fmt::Display for Eval {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Cp(cp) => write!(f, "{:+.2}", f64::from(cp) / 100.0),
+            Self::Mate(n) => write!(f, "{}M{}", if n > 0 { '+' } else { '-' }, n.unsigned_abs()),
+        }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::Ugi { "ugi" } else { "uci" })
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        [Self::Ugi, Self::Uci].into_iter().find(|protocol| protocol.to_string().eq_ignore_ascii_case(text)).ok_or(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_carries_the_last_score_of_the_best_line() {
+        let mut listener = Listener::default();
+        for line in [
+            "info depth 3 score cp 10 pv a1a2",
+            "info depth 4 seldepth 9 multipv 1 score mate -5 upperbound nodes 7 pv a1a2",
+            "info depth 4 multipv 2 score cp 99",
+            "info depth 5 currmove a1a2",
+            "info string depth 9 score cp 1",
+            "info depth",
+            "noise",
+        ] {
+            assert!(listener.hear(line).is_none());
+        }
+        let Some(Reply::Best(best)) = listener.hear("bestmove a1a2\tponder b1b2 \r") else { panic!() };
+        assert_eq!((best.mv.as_str(), best.ponder.as_deref()), ("a1a2", Some("b1b2")));
+        assert_eq!(best.info, Info { score: Some(Eval::Mate(-5)), depth: Some(4) });
+        let Some(Reply::Best(best)) = listener.hear("bestmove") else { panic!() };
+        assert_eq!((best.mv.as_str(), best.info), ("", Info::default()));
+    }
+
+    #[test]
+    fn option_values_are_checked() {
+        let set = |line: &str, value| match Listener::default().hear(line) {
+            Some(Reply::Option(option)) => option.command(value),
+            other => panic!("{other:?}"),
+        };
+        let spin = "option name Move Overhead type spin default 5 min 0 max 9";
+        assert_eq!(set(spin, "9").unwrap(), "setoption name Move Overhead value 9");
+        assert!(set(spin, "10").unwrap_err().contains("from 0 to 9"));
+        let combo = "option name Style type combo default Solid var Solid var All In";
+        assert_eq!(set(combo, "all in").unwrap(), "setoption name Style value All In");
+        assert!(set(combo, "All").unwrap_err().contains("Solid or All In"));
+        assert!(set("option name Ponder type check default false", "yes").is_err());
+        assert_eq!(set("option name Clear Hash type button", "").unwrap(), "setoption name Clear Hash");
+    }
+}

@@ -1,0 +1,166 @@
+//! Plays a schedule on worker threads, and keeps their engines running.
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use super::player::{Entrant, Player};
+use super::process::Failure;
+use super::referee::{Ending, Game};
+use super::schedule::Fixture;
+use super::{Adjudication, Context, EngineSpec, Error, Openings, Schedule, Termination, TimeLimit};
+use crate::game::{Color, Variant};
+use crate::record::{GameResult, Record, Turn};
+
+pub(super) const EVENT: &str = "neutron match";
+/// The comment on each turn of an opening.
+pub(super) const BOOK: &str = "book";
+
+pub struct Match {
+    pub variant: Variant,
+    pub engines: Vec<EngineSpec>,
+    pub schedule: Schedule,
+    pub openings: Openings,
+    pub seed: u64,
+    pub adjudication: Adjudication,
+    pub concurrency: usize,
+    pub context: Arc<Context>,
+}
+
+pub enum Event {
+    Finished(Record),
+    /// An engine misbehaved, in a game or between two.
+    Warning(String),
+}
+
+struct Worker<'a> {
+    plan: &'a Match,
+    entrants: &'a [Entrant],
+    /// The engines of the last game, with their places in the list.
+    idle: Vec<(usize, Player)>,
+    events: SyncSender<Result<Event, Error>>,
+}
+
+impl Match {
+    /// Plays every game that is not `done`, until the end or until `context.stop` is set.
+    pub fn run(
+        &self,
+        done: &HashSet<Fixture>,
+        mut on_event: impl FnMut(Event) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let entrants = self.engines.iter().map(|spec| Entrant::inspect(spec, self.variant, &self.context));
+        let Some(entrants) = entrants.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(()) };
+        let fixtures = Mutex::new(self.schedule.fixtures().filter(|fixture| !done.contains(fixture)));
+        let next = || fixtures.lock().ok()?.next().filter(|_| !self.context.stop.load(Relaxed));
+
+        thread::scope(|scope| {
+            // No buffer: a finished game is with its worker or on its way to the disk.
+            let (sender, events) = mpsc::sync_channel(0);
+            let started = (0..self.concurrency).try_for_each(|_| {
+                let worker = Worker { plan: self, entrants: &entrants, idle: Vec::new(), events: sender.clone() };
+                thread::Builder::new().spawn_scoped(scope, || worker.work(next)).map(drop)
+            });
+            drop(sender);
+            let result =
+                started.map_err(Error::Thread).and_then(|()| events.iter().try_for_each(|event| on_event(event?)));
+            self.context.stop.fetch_or(result.is_err(), Relaxed);
+            result
+        })
+    }
+
+    /// A game's record before the engines have moved.
+    pub(super) fn blank_record(&self, fixture: Fixture) -> Record {
+        let opening = self.openings.get(fixture.round);
+        let mut record = Record::new(opening.start());
+        record.turns.extend(opening.moves().iter().map(|&mv| Turn { mv, nag: None, comment: BOOK.into() }));
+        let [white, black] = fixture.engines.map(|index| &self.engines[index]);
+        record.set_tag("Event", EVENT);
+        record.set_tag("Round", fixture);
+        record.set_tag("White", &white.name);
+        record.set_tag("Black", &black.name);
+        record.set_tag("WhiteSettings", white.describe());
+        record.set_tag("BlackSettings", black.describe());
+        record.set_tag("Seed", self.seed);
+        if let Some(TimeLimit::Clock(control)) = white.limits.time.filter(|&time| Some(time) == black.limits.time) {
+            record.set_tag("TimeControl", control);
+        }
+        record
+    }
+}
+
+impl Worker<'_> {
+    fn work(mut self, next: impl Fn() -> Option<Fixture>) {
+        while let Some(fixture) = next() {
+            if let Err(error) = self.play(fixture) {
+                let _ = self.events.send(Err(error));
+                break;
+            }
+        }
+        self.idle.into_iter().for_each(|(_, player)| player.quit());
+    }
+
+    fn play(&mut self, fixture: Fixture) -> Result<(), Error> {
+        self.idle.extract_if(.., |(index, _)| !fixture.engines.contains(index)).for_each(|(_, player)| player.quit());
+        let mut record = self.plan.blank_record(fixture);
+        let mut game = Game::new(fixture.engines.map(|index| &self.entrants[index]), record.history());
+        let mut players = [self.seat(fixture.engines[0])?, self.seat(fixture.engines[1])?];
+        let ending = match &mut players {
+            [Ok(white), Ok(black)] => game.play([white, black], self.plan.adjudication),
+            [Err(failure), _] => Ending::of_failure(Color::White, failure.clone()),
+            [_, Err(failure)] => Ending::of_failure(Color::Black, failure.clone()),
+        };
+        let Some(Ending { winner, termination, reason }) = ending else { return Ok(()) };
+
+        record.turns.append(&mut game.turns);
+        record.result = GameResult::won_by(winner);
+        record.set_tag("Date", jiff::Timestamp::now().strftime("%Y.%m.%d"));
+        record.set_tag("Termination", termination);
+        record.set_tag("Reason", &reason);
+        self.report(Event::Finished(record));
+
+        let culprit = winner.filter(|_| termination.is_forfeit()).map(|winner| fixture.engines[!winner as usize]);
+        for (index, player) in fixture.engines.into_iter().zip(players) {
+            let spec = &self.plan.engines[index];
+            if culprit == Some(index) {
+                self.report(Event::Warning(format!("{} loses game {fixture} by {termination}: {reason}", spec.name)));
+            } else if let Ok(mut player) = player {
+                match player.stop_pondering() {
+                    Ok(()) if spec.restart => player.quit(),
+                    Ok(()) => self.idle.push((index, player)),
+                    Err(failure) => self.warn_between_games(spec, failure),
+                }
+            }
+        }
+        self.plan.context.traffic.as_ref().map_or(Ok(()), |traffic| traffic.check())
+    }
+
+    /// An engine ready for a new game. If the old process fails a new one is tried; if that fails, the game is lost.
+    fn seat(&mut self, index: usize) -> Result<Result<Player, Failure>, Error> {
+        let entrant = &self.entrants[index];
+        if let Some(place) = self.idle.iter().position(|&(idle, _)| idle == index) {
+            let (_, mut player) = self.idle.swap_remove(place);
+            match player.new_game(entrant.protocol) {
+                Ok(()) => return Ok(Ok(player)),
+                Err(failure) => self.warn_between_games(&entrant.spec, failure),
+            }
+        }
+        let mut player = Player::spawn(&entrant.spec, &self.plan.context)?;
+        Ok(player.set_up(entrant).and_then(|()| player.new_game(entrant.protocol)).map(|()| player))
+    }
+
+    fn warn_between_games(&self, spec: &EngineSpec, failure: Failure) {
+        if let Some((termination, reason)) = Termination::of_failure(failure) {
+            self.report(Event::Warning(format!(
+                "{} is restarted between games after {termination}: {reason}",
+                spec.name
+            )));
+        }
+    }
+
+    /// Nobody listens once the match has failed.
+    fn report(&self, event: Event) {
+        let _ = self.events.send(Ok(event));
+    }
+}

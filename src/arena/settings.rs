@@ -1,0 +1,189 @@
+//! The `key=value` words that describe an engine.
+
+use std::num::{NonZeroU32, NonZeroU64};
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::limits::{Limits, TimeControl, TimeLimit, seconds};
+use super::reply::Protocol;
+
+#[derive(Clone, Debug, Default)]
+pub struct EngineSpec {
+    pub name: String,
+    pub program: PathBuf,
+    pub args: Vec<String>,
+    pub dir: Option<PathBuf>,
+    /// Found out before the first game if not given.
+    pub protocol: Option<Protocol>,
+    pub options: Vec<(String, String)>,
+    pub limits: Limits,
+    pub margin: Duration,
+    pub ponder: bool,
+    /// A new process for every game.
+    pub restart: bool,
+}
+
+/// One `key=value` word.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub key: &'a str,
+    pub value: &'a str,
+    word: &'a str,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(word: &'a str) -> Self {
+        let (key, value) = word.split_once('=').unwrap_or((word, ""));
+        Self { key, value, word }
+    }
+
+    pub fn parse<T: FromStr>(self, expected: &str) -> Result<T, String> {
+        self.value.parse().map_err(|_| self.expected(expected))
+    }
+
+    /// A bare key means on.
+    pub fn switch(self) -> Result<bool, String> {
+        match self.value.to_ascii_lowercase().as_str() {
+            "" | "on" | "true" => Ok(true),
+            "off" | "false" => Ok(false),
+            _ => Err(self.expected("on or off")),
+        }
+    }
+
+    pub fn expected(self, what: &str) -> String {
+        format!("in \"{}\", {} should be {what}", self.word, self.key)
+    }
+
+    pub fn unknown(self, keys: &str) -> String {
+        format!("unknown setting \"{}\"; write KEY=VALUE with one of {keys}", self.word)
+    }
+}
+
+impl EngineSpec {
+    /// The engines of a match: `base` with each list of words applied, under distinct names.
+    pub fn roster(base: &Self, engines: &[Vec<String>]) -> Result<Vec<Self>, String> {
+        let mut roster = engines.iter().map(|words| base.with(words)).collect::<Result<Vec<_>, _>>()?;
+        for index in 0..roster.len() {
+            let taken = |name: &str| roster.iter().enumerate().any(|(i, other)| i != index && other.name == name);
+            let mut name = roster[index].name.clone();
+            if name.is_empty() {
+                let stem = roster[index].program.file_stem().unwrap_or_default().to_string_lossy();
+                let stem = stem.replace(char::is_control, " ");
+                name.clone_from(&stem);
+                for suffix in 2.. {
+                    if !taken(&name) {
+                        break;
+                    }
+                    name = format!("{stem}-{suffix}");
+                }
+            } else if taken(&name) {
+                return Err(format!("two engines are named \"{name}\""));
+            }
+            roster[index].name = name;
+            if roster[index].limits == Limits::default() {
+                roster[index].limits.time = Some(TimeLimit::Clock(TimeControl::DEFAULT));
+            }
+        }
+        Ok(roster)
+    }
+
+    pub fn with(&self, words: &[String]) -> Result<Self, String> {
+        let mut spec = self.clone();
+        words.iter().try_for_each(|word| spec.apply(Setting::new(word)))?;
+        Ok(spec)
+    }
+
+    fn apply(&mut self, setting: Setting) -> Result<(), String> {
+        const POSITIVE: &str = "a whole number above 0";
+        let Setting { key, value, word } = setting;
+        // A line break would smuggle a command to the engine.
+        if word.contains(char::is_control) {
+            return Err(format!("the setting {word:?} holds a control character"));
+        }
+        if let Some(name) = key.strip_prefix("option.") {
+            self.options.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+            self.options.push((name.to_owned(), value.to_owned()));
+            return Ok(());
+        }
+        let millis = |ms: u32| Duration::from_millis(ms.into());
+        match key {
+            "cmd" | "name" | "dir" if value.is_empty() => return Err(setting.expected("followed by a value")),
+            "cmd" => self.program = value.into(),
+            "name" => self.name = value.into(),
+            "dir" => self.dir = Some(value.into()),
+            "args" => self.args = shlex::split(value).ok_or_else(|| setting.expected("words with closed quotes"))?,
+            "proto" => self.protocol = Some(setting.parse("ugi or uci")?),
+            "tc" => self.limits.time = Some(TimeLimit::Clock(value.parse().map_err(|why| format!("{word}: {why}"))?)),
+            "movetime" => self.set_movetime(millis(setting.parse::<NonZeroU32>(POSITIVE)?.get())),
+            "st" => match seconds(value) {
+                Ok(time) if time >= millis(1) => self.set_movetime(time),
+                _ => return Err(setting.expected("seconds, at least 0.001")),
+            },
+            "nodes" => self.limits.nodes = Some(setting.parse::<NonZeroU64>(POSITIVE)?.get()),
+            "depth" | "plies" => self.limits.depth = Some(setting.parse::<NonZeroU32>(POSITIVE)?.get()),
+            "timemargin" => self.margin = millis(setting.parse("whole milliseconds")?),
+            "ponder" => self.ponder = setting.switch()?,
+            "restart" => self.restart = setting.switch()?,
+            _ => {
+                return Err(setting.unknown(
+                    "cmd, name, args, dir, proto, option.NAME, tc, movetime, st, nodes, depth, timemargin, ponder, restart",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn set_movetime(&mut self, time: Duration) {
+        self.limits.time = Some(TimeLimit::PerMove(time));
+    }
+
+    /// The settings that bear on strength, as they are recorded with each game.
+    pub fn describe(&self) -> String {
+        let mut words = Vec::from_iter(self.limits.time.map(|time| match time {
+            TimeLimit::Clock(control) => format!("tc={control}"),
+            TimeLimit::PerMove(time) => format!("movetime={}", time.as_millis()),
+        }));
+        words.extend(self.limits.nodes.map(|nodes| format!("nodes={nodes}")));
+        words.extend(self.limits.depth.map(|depth| format!("depth={depth}")));
+        words.extend(self.ponder.then(|| "ponder=on".into()));
+        let mut options: Vec<_> = self.options.iter().map(|(name, value)| format!("option.{name}={value}")).collect();
+        options.sort();
+        [words, options].concat().join(" ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn roster(each: &str, engines: &[&str]) -> Result<Vec<EngineSpec>, String> {
+        let words = |text: &str| text.split_terminator(' ').map(String::from).collect::<Vec<_>>();
+        let engines: Vec<_> = engines.iter().map(|text| words(text)).collect();
+        EngineSpec::roster(&EngineSpec::default().with(&words(each))?, &engines)
+    }
+
+    #[test]
+    fn an_engine_overrides_the_shared_settings() {
+        let engines = roster("tc=2 option.Hash=8", &["st=0.05 option.hash=1 ponder", "depth=3"]).unwrap();
+        assert_eq!(engines[0].describe(), "movetime=50 ponder=on option.hash=1");
+        assert_eq!(engines[1].describe(), "tc=2+0 depth=3 option.Hash=8");
+        assert_eq!(roster("", &[""]).unwrap()[0].describe(), "tc=1+0.01");
+    }
+
+    #[test]
+    fn names_are_distinct() {
+        let engines = roster("", &["cmd=a/x", "cmd=b/x.exe", "name=x-2"]).unwrap();
+        assert_eq!(engines.iter().map(|spec| spec.name.as_str()).collect::<Vec<_>>(), ["x", "x-3", "x-2"]);
+        assert!(roster("", &["name=a", "name=a"]).unwrap_err().contains("two engines"));
+    }
+
+    #[test]
+    fn bad_settings_are_named() {
+        for word in ["./engine", "cmd=", "nodes=0", "depth=x", "st=0", "tc=fast", "ponder=2", "proto=xboard", "args='"]
+        {
+            assert!(roster("", &[word]).unwrap_err().contains(word), "{word}");
+        }
+        assert!(roster("", &["option.Hash=1\nquit"]).unwrap_err().contains("control character"));
+    }
+}

@@ -1,0 +1,58 @@
+//! `neutron book`
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use clap::value_parser;
+use indicatif::ProgressBar;
+
+use super::common::VariantArg;
+use crate::arena::{BalancedOpenings, Judge, MAX_OPENING_TURNS, Openings};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  neutron book --variant neutron7 --count 500 > book.txt")]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    /// Openings to find
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+    count: u32,
+    /// Random turns in each
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_OPENING_TURNS)))]
+    turns: u32,
+    /// Nodes in the search that judges each
+    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The largest advantage allowed, in centipawns
+    #[arg(long, value_name = "CP", default_value_t = 100)]
+    max_score: u32,
+    /// Fixes the book
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Openings to judge at once; the book does not depend on it
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
+    threads: u8,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let Args { variant: VariantArg { variant }, count, turns, nodes, max_score, seed, threads } = args;
+    let candidates = Openings::Random { start: variant.start(), turns, seed };
+    let openings = BalancedOpenings::new(candidates, Judge { nodes, max_score }, threads.into())?;
+
+    let mut out = io::stdout();
+    writeln!(
+        out,
+        "# neutron book --variant {variant} --turns {turns} --nodes {nodes} --max-score {max_score} --seed {seed}"
+    )?;
+    let progress = ProgressBar::new(count.into());
+    for position in openings.take(count as usize) {
+        progress.suspend(|| writeln!(out, "{position}"))?;
+        progress.inc(1);
+    }
+    let found = progress.position();
+    progress.finish_and_clear();
+    ensure!(found == u64::from(count), "found only {found} of {count} openings; raise --turns or --max-score");
+    Ok(ExitCode::SUCCESS)
+}

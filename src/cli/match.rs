@@ -1,0 +1,245 @@
+//! `neutron match`
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::Context as _;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::common::VariantArg;
+use super::summary::{self, Summary};
+use crate::arena::{
+    self, Adjudication, Archive, Context, EngineSpec, Event, Limits, MAX_OPENING_TURNS, Match, Openings, Schedule,
+    Shard, Tally, TimeControl, TimeLimit, Tournament, Traffic,
+};
+
+const DEFAULT_GAMES: u32 = 20;
+const DEFAULT_SPRT_GAMES: u32 = 1_000_000;
+
+const ENGINE_HELP: &str = "\
+An engine; repeat for each [default: this program, up to two]
+  cmd=PATH args=WORDS dir=DIR   how to start it
+  name=NAME                     else its file's name
+  proto=ugi|uci                 else whichever it answers
+  option.NAME=VALUE             an option that it lists
+  tc= movetime= nodes= depth=   limits of its own
+  timemargin=MS                 a margin of its own
+  ponder=on                     think on the opponent's time
+  restart=on                    a new process for every game";
+
+const AFTER_HELP: &str = "\
+Examples:
+  neutron match --games 100 --tc 1+0.01 --concurrency 2 --pgn games.pgn
+  neutron match --engine cmd=./new --engine cmd=./old option.Hash=64 --sprt elo0=0 elo1=5
+
+Exit status: 0 done, 1 failure, 2 bad usage, 130 interrupted.
+With --sprt: 0 H1 accepted, 3 H0 accepted, 4 undecided.";
+
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    #[command(flatten)]
+    engines: Engines,
+    /// Settings for every engine, as for --engine
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    each: Vec<String>,
+    #[command(flatten)]
+    variant: VariantArg,
+    /// Games between each two engines that meet [default: 20; with --sprt, 1000000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// roundrobin, or gauntlet: the first engine against the rest
+    #[arg(long, value_name = "KIND", default_value = "roundrobin")]
+    tournament: Tournament,
+    /// Games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// Play only part I of N; `neutron results` adds the parts up
+    #[arg(long, value_name = "I/N", conflicts_with = "sprt")]
+    shard: Option<Shard>,
+
+    /// The clock, in seconds [default: 1+0.01 for an engine with no other limit]
+    #[arg(long, value_name = "BASE+INC", conflicts_with = "movetime", help_heading = "Limits")]
+    tc: Option<TimeControl>,
+    /// Milliseconds a move
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
+    movetime: Option<u32>,
+    /// Nodes a move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Limits")]
+    nodes: Option<u64>,
+    /// Depth a move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
+    depth: Option<u32>,
+    /// Milliseconds by which an engine may overstep its time
+    #[arg(long, alias = "time-margin", value_name = "MS", default_value_t = 100, help_heading = "Limits")]
+    timemargin: u32,
+    /// The longest wait for an answer that has no time limit
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = arena::seconds, help_heading = "Limits")]
+    timeout: Duration,
+
+    /// A book: a FEN or moves on each line, or a .pgn file [default: random openings]
+    #[arg(long, value_name = "FILE", help_heading = "Openings")]
+    openings: Option<PathBuf>,
+    /// Take the book in its own order, not shuffled
+    #[arg(long, requires = "openings", help_heading = "Openings")]
+    sequential: bool,
+    /// Turns in a random opening; 0 plays from the start
+    #[arg(long, value_name = "N", default_value_t = 4, conflicts_with = "openings", help_heading = "Openings",
+        value_parser = value_parser!(u32).range(..=i64::from(MAX_OPENING_TURNS)))]
+    opening_turns: u32,
+    /// Fixes the random openings, or the order of the book
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Openings")]
+    seed: u64,
+
+    /// An engine loses when its own score stays low: score=CP [movecount=1] [twosided=off]
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE", help_heading = "Adjudication")]
+    resign: Vec<String>,
+    /// A draw when both scores stay near zero: score=CP [movecount=1] [movenumber=0]
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE", help_heading = "Adjudication")]
+    draw: Vec<String>,
+    /// A draw when each engine has made N moves
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Adjudication")]
+    maxmoves: Option<u32>,
+
+    #[command(flatten)]
+    summary: summary::Args,
+    /// Write each game to this file as it ends
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    pgn: Option<PathBuf>,
+    /// Keep the games in the --pgn file and play the rest
+    #[arg(long, requires = "pgn", help_heading = "Results")]
+    resume: bool,
+    /// Print the running score to standard error every N games, on a terminal or not
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Results")]
+    rating_interval: Option<u64>,
+    /// Append every line to and from the engines to this file
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    log: Option<PathBuf>,
+}
+
+/// The words of each `--engine`, which clap's derive cannot keep apart.
+struct Engines(Vec<Vec<String>>);
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let sprt = args.summary.sprt();
+    let plan = args.plan(sprt.is_some())?;
+    let context = plan.context.clone();
+    ctrlc::set_handler(move || context.stop.store(true, Relaxed))?;
+
+    let mut summary = Summary { tally: Tally::new(plan.engines.iter().map(|spec| spec.name.clone()).collect()), sprt };
+    let mut archive = args.pgn.as_deref().map(|path| Archive::open(path, args.resume)).transpose()?;
+    let done = match &mut archive {
+        Some(archive) if args.resume => archive.resume(&plan, &mut summary.tally)?,
+        _ => HashSet::new(),
+    };
+
+    let style = ProgressStyle::with_template("{pos}/{len} games  {wide_msg}")?;
+    let progress = ProgressBar::new(plan.schedule.game_count()).with_style(style).with_position(summary.tally.games);
+    // A match outlasts a closed standard error.
+    let note = |line: String| progress.suspend(|| drop(writeln!(io::stderr(), "{line}")));
+    let mut decided = summary.verdict().is_some();
+    let mut outcome = Ok(());
+    if !decided {
+        progress.tick();
+        outcome = plan.run(&done, |event| {
+            match event {
+                Event::Warning(warning) => note(format!("warning: {warning}")),
+                // The test has stopped: a later game must not move its figures.
+                Event::Finished(_) if decided => {}
+                Event::Finished(game) => {
+                    archive.as_mut().map_or(Ok(()), |archive| archive.append(&game))?;
+                    summary.tally.add(&game);
+                    decided = summary.verdict().is_some();
+                    plan.context.stop.fetch_or(decided, Relaxed);
+                    progress.inc(1);
+                    if !progress.is_hidden() {
+                        progress.set_message(summary.running_score());
+                    }
+                    if args.rating_interval.is_some_and(|interval| summary.tally.games.is_multiple_of(interval)) {
+                        note(format!("{} games  {}", summary.tally.games, summary.running_score()));
+                    }
+                }
+            }
+            Ok(())
+        });
+    }
+    progress.finish_and_clear();
+
+    let interrupted = !decided && summary.tally.games < plan.schedule.game_count();
+    if outcome.is_ok() || summary.tally.games > 0 {
+        summary.print(args.summary.json, interrupted)?;
+    }
+    outcome?;
+    if interrupted && archive.is_some() {
+        note("Interrupted. The same command with --resume plays the rest.".into());
+    }
+    Ok(if interrupted { ExitCode::from(130) } else { summary.exit_code() })
+}
+
+impl Args {
+    fn plan(&self, sprt: bool) -> anyhow::Result<Match> {
+        let variant = self.variant.variant;
+        let millis = |ms: u32| Duration::from_millis(ms.into());
+        let time = self.tc.map(TimeLimit::Clock).or(self.movetime.map(|ms| TimeLimit::PerMove(millis(ms))));
+        let base = EngineSpec {
+            program: std::env::current_exe().context("cannot find this program")?,
+            limits: Limits { time, nodes: self.nodes, depth: self.depth },
+            margin: millis(self.timemargin),
+            ..EngineSpec::default()
+        };
+        let mut words = self.engines.0.clone();
+        words.resize(words.len().max(2), Vec::new());
+        if sprt && words.len() > 2 {
+            summary::bad_usage("--sprt compares two engines".into())
+        }
+        let engines = base.with(&self.each).and_then(|base| EngineSpec::roster(&base, &words));
+        let engines = engines.unwrap_or_else(|problem| summary::bad_usage(problem));
+        let adjudication = Adjudication::parse(&self.resign, &self.draw, self.maxmoves);
+        let games = self.games.unwrap_or(if sprt { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
+        Ok(Match {
+            variant,
+            schedule: Schedule::new(self.tournament, engines.len(), games, self.shard.unwrap_or(Shard::WHOLE)),
+            engines,
+            adjudication: adjudication.unwrap_or_else(|problem| summary::bad_usage(problem)),
+            openings: match &self.openings {
+                Some(path) => Openings::load(path, variant, (!self.sequential).then_some(self.seed))?,
+                None => Openings::Random { start: variant.start(), turns: self.opening_turns, seed: self.seed },
+            },
+            seed: self.seed,
+            concurrency: self.concurrency.into(),
+            context: Arc::new(Context {
+                traffic: self.log.as_deref().map(Traffic::append_to).transpose()?,
+                timeout: self.timeout,
+                stop: false.into(),
+            }),
+        })
+    }
+}
+
+impl clap::Args for Engines {
+    fn augment_args(command: Command) -> Command {
+        let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").num_args(1..).action(ArgAction::Append);
+        command.arg(engine.help(ENGINE_HELP))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Engines {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let occurrences = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        Ok(Self(occurrences.map(|words| words.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|engines| *self = engines)
+    }
+}

@@ -1,0 +1,100 @@
+//! Matches played in parts: interrupted, or in shards.
+
+use super::*;
+
+const ODDS: &str = "match --each option.Hash=1 --engine name=new depth=2 --engine name=old depth=1";
+
+#[test]
+fn shards_add_up_to_the_whole_match() {
+    let folder = Folder::new();
+    let whole = folder.json(&format!("{ODDS} --games 15"));
+    for shard in 1..=3 {
+        folder.json(&format!("{ODDS} --games 15 --shard {shard}/3 --concurrency 2 --pgn {shard}.pgn"));
+    }
+    assert_eq!(folder.json("results 3.pgn 1.pgn 2.pgn"), whole);
+
+    let twice = folder.run("results 1.pgn 2.pgn 3.pgn 1.pgn --json");
+    assert_eq!(twice.json(), whole);
+    assert!(twice.stderr.contains("1.pgn: games left out as already counted"), "{}", twice.stderr);
+
+    folder.json(&format!("{ODDS} --games 2 --seed 2 --pgn more.pgn"));
+    assert_eq!(folder.json("results 1.pgn 2.pgn 3.pgn more.pgn")["games"], 17);
+}
+
+#[test]
+fn results_reports_a_bad_game_and_counts_the_rest() {
+    let folder = Folder::new();
+    folder.json(&format!("{ODDS} --games 4 --pgn g.pgn"));
+    folder.write("bad.pgn", &folder.read("g.pgn").replacen("\n1. ", "\n1. a1a1 ", 1));
+    let run = folder.run("results bad.pgn --json");
+    assert_eq!((run.code, run.json()["games"].as_u64()), (Some(1), Some(3)));
+    assert!(run.stderr.contains("move 1 for White, \"a1a1\", is illegal"), "{}", run.stderr);
+    folder.write("empty.pgn", "");
+    folder.refuses("results empty.pgn", 1, "no finished games");
+}
+
+#[test]
+fn a_file_cut_anywhere_is_completed() {
+    let folder = Folder::new();
+    let whole = folder.json(&format!("{ODDS} --games 3 --pgn whole.pgn"));
+    let pgn = folder.read("whole.pgn");
+    let second = pgn[1..].find("[Event").unwrap() + 1;
+    let moves = second + pgn[second..].find("\n1. ").unwrap();
+    for cut in [0, 3, second - 3, second - 2, second - 1, second + 4, moves, moves + 6, moves + 12, pgn.len()] {
+        folder.write("g.pgn", &pgn[..cut]);
+        assert_eq!(folder.json(&format!("{ODDS} --games 3 --pgn g.pgn --resume")), whole, "{cut}");
+        assert_eq!(tags(&folder.read("g.pgn"), "Round"), ["1.1", "1.2", "2.1"]);
+        assert_eq!(folder.json("results g.pgn"), whole);
+    }
+}
+
+#[test]
+fn another_file_is_left_alone() {
+    let folder = Folder::new();
+    folder.json(&format!("{ODDS} --games 4 --pgn g.pgn"));
+    let pgn = folder.read("g.pgn");
+    for (arguments, cause) in [
+        ("", "add --resume"),
+        ("--resume --seed 2", "has Seed \"1\" where this match has \"2\""),
+        ("--resume --nodes 99", "has WhiteSettings"),
+        ("--resume --opening-turns 2", "another opening"),
+        ("--resume --variant bobail", "is of neutron, not bobail"),
+        ("--resume --shard 1/2", "round 2.1"),
+    ] {
+        folder.refuses(&format!("{ODDS} --pgn g.pgn {arguments}"), 1, cause);
+        assert_eq!(folder.read("g.pgn"), pgn);
+    }
+    for text in ["My notes\n", "1. b1b4\n", &format!("{pgn}[Event \"mine\"]\n1. b1b4"), &pgn.repeat(2)] {
+        folder.write("other", text);
+        folder.refuses(&format!("{ODDS} --pgn other --resume"), 1, "cannot resume");
+        assert_eq!(folder.read("other"), text);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_or_killed_match_keeps_its_games() {
+    use std::process::Stdio;
+
+    for name in ["INT", "KILL"] {
+        let folder = Folder::new();
+        let mut command = folder.command(&format!("{ODDS} --games 9999999 --concurrency 2 --pgn g.pgn --json"));
+        let runner = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        eventually("some games were written", || tags(&folder.read("g.pgn"), "Round").len() > 4);
+        let rival = folder.run(&format!("{ODDS} --pgn g.pgn --resume"));
+        signal(&runner, name);
+        let run = Run::from(runner.wait_with_output().unwrap());
+        assert!(rival.stderr.contains("another match is writing"), "{}", rival.stderr);
+        let before = folder.read("g.pgn");
+        let played = tags(&before, "Round");
+        if name == "INT" {
+            assert_eq!(run.code, Some(130));
+            assert!(run.json()["interrupted"] == true && run.json()["games"] == played.len());
+        }
+
+        let rounds = played.iter().filter_map(|round| round.split('.').next()?.parse::<usize>().ok()).max().unwrap();
+        let games = format!("{ODDS} --games {}", 2 * rounds + 4);
+        assert_eq!(folder.json(&format!("{games} --pgn g.pgn --resume")), folder.json(&games));
+        assert!(folder.read("g.pgn").starts_with(&before[..before.rfind("[Event").unwrap()]));
+    }
+}
