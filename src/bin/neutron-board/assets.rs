@@ -1,0 +1,54 @@
+//! The page's files, compiled into the program.
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("assets/", $name)))),*] };
+}
+
+const PAGE: &[(&str, &str)] = embed!["index.html"];
+const STYLES: &[(&str, &str)] = embed!["board.css", "page.css", "panels.css"];
+const IMAGES: &[(&str, &str)] = embed!["icon.svg", "sprites.svg"];
+const SCRIPTS: &[(&str, &str)] = embed![
+    "analysis-view.js",
+    "app.js",
+    "arrows.js",
+    "board.js",
+    "controls.js",
+    "dom.js",
+    "engine.js",
+    "entry.js",
+    "game.js",
+    "main.js",
+    "move-list.js",
+    "notation.js",
+    "notice.js",
+    "pgn.js",
+    "pointer.js",
+    "record.js",
+    "referee.js",
+    "score.js",
+    "searcher.js",
+    "storage.js",
+    "thinker.js",
+    "variants.js",
+    "view.js",
+];
+
+pub fn routes() -> Router {
+    let mut router = Router::new();
+    for (files, media_type) in [
+        (PAGE, "text/html; charset=utf-8"),
+        (STYLES, "text/css; charset=utf-8"),
+        (IMAGES, "image/svg+xml"),
+        (SCRIPTS, "text/javascript; charset=utf-8"),
+    ] {
+        for &(name, text) in files {
+            let path = format!("/{}", name.trim_end_matches("index.html"));
+            router = router.route(&path, get(move || async move { ([(CONTENT_TYPE, media_type)], text) }));
+        }
+    }
+    router
+}

@@ -1,0 +1,116 @@
+// Shows what the engine has found: the best lines, the evaluation bar, and the advice on the board.
+
+import { drawArrows, drawVerdicts } from "./arrows.js";
+import { make, part, setText } from "./dom.js";
+import { numbered, plyOf, stepsOf } from "./notation.js";
+import { figure, summary, verdict, whiteShare } from "./score.js";
+
+/** @import { App } from "./app.js" */
+/** @import { Board } from "./board.js" */
+/** @import { State } from "./referee.js" */
+/** @import { Info } from "./searcher.js" */
+
+const RESULT_SHARES = { white: 1, draw: 0.5, black: 0 };
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+export class AnalysisView {
+  #list = part("lines");
+  /** The row under the mouse, whose turn takes over the arrows. @type {HTMLElement | null} */
+  #pointed = null;
+  #scheduled = false;
+  #app;
+  #board;
+
+  /**
+   * @param {App} app
+   * @param {Board} board
+   */
+  constructor(app, board) {
+    this.#app = app;
+    this.#board = board;
+    app.thinker.onInfo = () => this.#schedule();
+  }
+
+  /** An engine can report far more often than a screen is drawn. */
+  #schedule() {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    requestAnimationFrame(() => {
+      this.#scheduled = false;
+      this.draw();
+    });
+  }
+
+  draw() {
+    const { entry, settings, hint, thinker, engineToMove } = this.#app;
+    const { state } = this.#app.game;
+    const { exact } = thinker.analysis;
+    const all = settings.analysis ? thinker.analysis.lines : [];
+    const follows = (/** @type {string} */ turn) => entry.steps.every((step, index) => stepsOf(turn)[index] === step);
+    const fitting = all.filter(({ turns }) => follows(turns[0]));
+
+    document.body.classList.toggle("analysing", settings.analysis);
+    this.#drawHeading(all[0], state, exact);
+    this.#drawLines(exact ? fitting : all, state, exact);
+    drawVerdicts(this.#board, entry, exact ? fitting : []);
+    const pointed = this.#pointed?.isConnected ? this.#pointed.dataset.turn : undefined;
+    const advice = [pointed, typeof hint === "string" ? hint : undefined, fitting[0]?.turns[0]];
+    drawArrows(this.#board, entry, engineToMove ? undefined : advice.find((turn) => turn && follows(turn)));
+  }
+
+  /**
+   * @param {Info | undefined} best
+   * @param {State} state
+   * @param {boolean} exact
+   */
+  #drawHeading(best, { side, result }, exact) {
+    let [score, heading, detail] = ["", "Analysis", this.#app.about.name];
+    if (best) {
+      score = figure(best.score, side);
+      heading = summary(best.score, side, exact);
+      detail = exact ? "Exact, from the tables" : `Depth ${best.depth} · ${compact.format(best.speed)} nodes/s`;
+    }
+    setText(part("score"), score);
+    setText(part("summary"), heading);
+    setText(part("detail"), detail);
+
+    // Between positions the bar keeps its place, rather than swing through the middle.
+    const share = result ? RESULT_SHARES[result] : best && whiteShare(best.score, side);
+    if (share === undefined) return;
+    part("bar").style.setProperty("--share", String(share));
+    part("bar").ariaValueNow = share.toFixed(2);
+  }
+
+  /**
+   * Rows are reused, so that one can be clicked while its text changes.
+   * @param {Info[]} lines
+   * @param {State} state
+   * @param {boolean} exact
+   */
+  #drawLines(lines, { side, fen }, exact) {
+    const rows = this.#list.children;
+    while (rows.length > lines.length) rows[rows.length - 1].remove();
+    while (rows.length < lines.length) this.#list.append(this.#makeRow());
+    if (lines.length) this.#list.classList.toggle("exact", exact);
+
+    lines.forEach(({ score, turns }, index) => {
+      const row = /** @type {HTMLElement} */ (rows[index]);
+      const [chip, first, rest] = row.children;
+      row.dataset.turn = turns[0];
+      chip.className = exact ? `verdict ${verdict(score).kind}` : "figure";
+      setText(chip, exact ? verdict(score).long : figure(score, side));
+      setText(first, turns[0]);
+      setText(rest, exact ? "" : numbered(turns, plyOf(fen)).slice(1, 8).join(" "));
+    });
+  }
+
+  #makeRow() {
+    const row = make("button", "line", make("span", ""), make("b", ""), make("span", "rest"));
+    row.onclick = () => row.dataset.turn && this.#app.entry.open && this.#app.play(row.dataset.turn);
+    row.onpointerenter = row.onpointerleave = ({ type }) => {
+      this.#pointed = type === "pointerenter" ? row : null;
+      this.#schedule();
+    };
+    return row;
+  }
+}

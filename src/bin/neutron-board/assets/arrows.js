@@ -1,0 +1,74 @@
+// Advice drawn over the board: arrows for both steps of a turn, and a table's verdict on each square.
+
+import { position } from "./board.js";
+import { find, make, part, shape } from "./dom.js";
+import { origin, stepsOf, target } from "./notation.js";
+import { verdict } from "./score.js";
+
+/** @import { Board } from "./board.js" */
+/** @import { Entry } from "./entry.js" */
+/** @import { Info } from "./searcher.js" */
+
+/**
+ * Draws the steps of `turn` that are still to be made. In a turn of two they are numbered.
+ * @param {Board} board
+ * @param {Entry} entry
+ * @param {string | undefined} turn
+ */
+export function drawArrows(board, entry, turn) {
+  const steps = turn ? stepsOf(turn) : [];
+  const layer = find("arrows", SVGSVGElement);
+  const arrows = steps.map((step, index) => arrow(board, step, steps.length > 1 ? index + 1 : 0));
+  layer.setAttribute("viewBox", `0 0 ${board.size} ${board.size}`);
+  layer.replaceChildren(...arrows.slice(entry.steps.length));
+}
+
+/**
+ * @param {Board} board
+ * @param {string} step
+ * @param {number} number 0 for none
+ */
+function arrow(board, step, number) {
+  const [from, to] = [board.place(origin(step)), board.place(target(step))];
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const tip = Math.hypot(to.x - from.x, to.y - from.y) - 0.1;
+  const scale = Math.sqrt(board.size / 8);
+  const [tail, shaft, wing, neck] = [0.34, 0.07 * scale, 0.21 * scale, tip - 0.32 * scale];
+
+  const group = shape("g", { class: `arrow step-${number}`, transform: `translate(${from.x + 0.5} ${from.y + 0.5})` });
+  const outline = `M${tail} ${-shaft}H${neck}V${-wing}L${tip} 0L${neck} ${wing}V${shaft}H${tail}Z`;
+  group.append(shape("path", { d: outline, transform: `rotate(${(angle * 180) / Math.PI})` }));
+  if (number) {
+    const badge = shape("g", {
+      transform: `translate(${tail * Math.cos(angle)} ${tail * Math.sin(angle)}) scale(${scale / 100})`,
+    });
+    const label = shape("text", { y: 7 });
+    label.textContent = String(number);
+    badge.append(shape("circle", { r: 15 }), label);
+    group.append(badge);
+  }
+  return group;
+}
+
+/**
+ * Marks each target of the selected piece, or else each piece that can move, with the best it leads to.
+ * @param {Board} board
+ * @param {Entry} entry
+ * @param {Info[]} lines exact, best first, and all starting with the steps made so far
+ */
+export function drawVerdicts(board, entry, lines) {
+  const { selected } = entry;
+  /** @type {Map<string, HTMLElement>} */
+  const marks = new Map();
+  for (const { turns, score } of entry.open && !entry.choices.length ? lines : []) {
+    const step = stepsOf(turns[0])[entry.steps.length];
+    if (!step || (selected && origin(step) !== selected)) continue;
+    const square = selected ? target(step) : origin(step);
+    if (marks.has(square)) continue;
+    const { kind, short } = verdict(score);
+    const mark = make("div", "", make("span", `verdict ${kind}`, short));
+    mark.dataset.at = square;
+    marks.set(square, position(mark, board.place(square)));
+  }
+  part("verdicts").replaceChildren(...marks.values());
+}

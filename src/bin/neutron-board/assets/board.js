@@ -1,0 +1,186 @@
+// Draws the squares and the pieces. A piece keeps its element from one position to the next, and so glides.
+
+import { make, part, sprite } from "./dom.js";
+import { KING, MISSING, NEUTRON, fileOf, origin, promotion, rankOf, squareAt, target } from "./notation.js";
+import { goalRank, pieceOf } from "./variants.js";
+
+/** @import { Entry } from "./entry.js" */
+/** @import { Layout } from "./notation.js" */
+/** @import { Look } from "./variants.js" */
+
+export class Board {
+  element = part("board");
+  size = 0;
+  /** @type {(step: string) => void} */
+  onPromote = () => {};
+  #flipped = false;
+  #frame = "";
+  /** @type {Map<string, HTMLElement>} */
+  #squares = new Map();
+  /** @type {Map<string, HTMLElement>} */
+  #pieces = new Map();
+
+  /**
+   * The column and row of a square, from the top left.
+   * @param {string} square
+   */
+  place(square) {
+    const [file, rank, edge] = [fileOf(square), rankOf(square), this.size - 1];
+    return this.#flipped ? { x: edge - file, y: rank } : { x: file, y: edge - rank };
+  }
+
+  /**
+   * A pointer's place in squares from the top left, and the square under it.
+   * @param {PointerEvent} event
+   */
+  locate({ clientX, clientY }) {
+    const { left, top, width } = this.element.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top].map((offset) => (offset / width) * this.size);
+    const under = (/** @type {string} */ name) => {
+      const place = this.place(name);
+      return place.x === Math.floor(x) && place.y === Math.floor(y);
+    };
+    return { x, y, square: [...this.#squares.keys()].find(under) ?? null };
+  }
+
+  /**
+   * Holds the piece of a square under the pointer, or with null lets it settle.
+   * @param {string} square
+   * @param {{x: number, y: number} | null} point
+   */
+  drag(square, point) {
+    const piece = this.#pieces.get(square);
+    if (!piece) return;
+    const within = (/** @type {number} */ value) => Math.min(Math.max(value, 0.2), this.size - 0.2) - 0.5;
+    piece.classList.toggle("dragged", point !== null);
+    position(piece, point ? { x: within(point.x), y: within(point.y) } : this.place(square));
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {string[]} lastSteps
+   * @param {Look} look
+   * @param {boolean} flipped
+   */
+  draw(entry, lastSteps, look, flipped) {
+    const { layout, origins, selected } = entry;
+    const frame = `${look.title} ${layout.size} ${flipped}`;
+    if (frame !== this.#frame) {
+      [this.#frame, this.#flipped, this.size] = [frame, flipped, layout.size];
+      this.#drawSquares(layout, look);
+    }
+    this.#drawPieces(layout, look);
+    this.#drawPromotion(entry, look);
+
+    const targets = entry.offers.map(target);
+    const trail = entry.steps.length ? entry.steps : lastSteps;
+    for (const [name, square] of this.#squares) {
+      const letter = layout.cells.get(name);
+      const piece = letter && pieceOf(letter, look);
+      square.ariaLabel = piece ? `${name}, ${piece.owner} ${piece.kind}` : name;
+      square.classList.toggle("occupied", Boolean(letter));
+      square.classList.toggle("movable", origins.has(name));
+      square.classList.toggle("selected", name === selected);
+      square.classList.toggle("target", targets.includes(name));
+      square.classList.toggle("left", trail.map(origin).includes(name));
+      square.classList.toggle("reached", trail.map(target).includes(name));
+      square.classList.toggle("check", entry.state.check && !entry.begun && letter === KING);
+    }
+  }
+
+  /**
+   * @param {Layout} layout
+   * @param {Look} look
+   */
+  #drawSquares({ size, cells }, look) {
+    this.#squares.clear();
+    this.#pieces.clear();
+    const labels = [];
+    for (let rank = 0; rank < size; rank++) {
+      const goal = /** @type {const} */ (["white", "black"]).find((side) => goalRank(side, look, size) === rank);
+      for (let file = 0; file < size; file++) {
+        const name = squareAt(file, rank);
+        const place = this.place(name);
+        if (rank === 0) labels.push(position(make("span", "file", name[0]), place));
+        if (file === 0) labels.push(position(make("span", "rank", name[1]), place));
+        if (cells.get(name) === MISSING) continue;
+        const square = position(make("div", `square ${(file + rank) % 2 ? "light" : "dark"}`), place);
+        if (goal) square.append(make("i", `goal ${goal} ${place.y ? "bottom" : "top"}`));
+        square.role = "img";
+        square.dataset.square = name;
+        this.#squares.set(name, square);
+      }
+    }
+    this.element.style.setProperty("--size", String(size));
+    part("squares").replaceChildren(...this.#squares.values());
+    part("coordinates").replaceChildren(...labels);
+    part("pieces").replaceChildren();
+  }
+
+  /**
+   * @param {Layout} layout
+   * @param {Look} look
+   */
+  #drawPieces({ cells }, look) {
+    const lifted = new Map([...this.#pieces].filter(([square, piece]) => cells.get(square) !== piece.dataset.letter));
+    for (const square of lifted.keys()) this.#pieces.delete(square);
+    const arrivals = [...cells].filter(([square, letter]) => letter !== MISSING && !this.#pieces.has(square));
+    const neutronMoves = arrivals.some(([, letter]) => letter === NEUTRON);
+
+    for (const [square, letter] of arrivals) {
+      const distance = (/** @type {string} */ from) =>
+        Math.hypot(fileOf(from) - fileOf(square), rankOf(from) - rankOf(square));
+      const alike = [...lifted.keys()].filter((from) => lifted.get(from)?.dataset.letter === letter);
+      const [nearest] = alike.sort((a, b) => distance(a) - distance(b));
+      const piece = lifted.get(nearest) ?? part("pieces").appendChild(makePiece(letter, look));
+      lifted.delete(nearest);
+      piece.classList.toggle("second", neutronMoves && letter !== NEUTRON);
+      piece.classList.remove("dragged");
+      piece.dataset.at = square;
+      this.#pieces.set(square, position(piece, this.place(square)));
+    }
+    for (const piece of lifted.values()) piece.remove();
+  }
+
+  /**
+   * The choices stand in a column from the promotion square towards the middle.
+   * @param {Entry} entry
+   * @param {Look} look
+   */
+  #drawPromotion({ choices, state }, look) {
+    const buttons = choices.map((step, index) => {
+      const { kind, picture } = pieceOf(promotion(step), look);
+      const { x, y } = this.place(target(step));
+      const button = make("button", "", sprite(picture, state.side));
+      button.ariaLabel = button.title = `Promote to ${kind}`;
+      // The tap that opens the choice ends in a click on it, so only a new press or a key may choose.
+      button.onpointerdown = (event) => event.button === 0 && this.onPromote(step);
+      button.onclick = ({ detail }) => detail === 0 && this.onPromote(step);
+      return position(button, { x, y: y ? y - index : index });
+    });
+    part("promotion").replaceChildren(...buttons);
+    part("promotion").hidden = !buttons.length;
+  }
+}
+
+/**
+ * @param {string} letter
+ * @param {Look} look
+ */
+function makePiece(letter, look) {
+  const { owner, picture } = pieceOf(letter, look);
+  const piece = make("div", "piece", sprite(picture, owner));
+  piece.dataset.letter = letter;
+  return piece;
+}
+
+/**
+ * @template {HTMLElement} T
+ * @param {T} element
+ * @param {{x: number, y: number}} place
+ */
+export function position(element, { x, y }) {
+  element.style.setProperty("--x", String(x));
+  element.style.setProperty("--y", String(y));
+  return element;
+}

@@ -1,0 +1,152 @@
+// An engine process at the far end of a WebSocket: lines out, lines back, and a new process after a crash.
+
+/** How long an engine may owe an answer before it counts as hung, in milliseconds. */
+export const PATIENCE = 15_000;
+const ERROR = "info string error: ";
+
+/** The process or the server is gone. Any other error is about the input. */
+export class EngineFault extends Error {}
+
+/**
+ * @typedef {object} Waiter
+ * @property {(line: string) => boolean} take sees each line and says whether it was the last
+ * @property {(fault: EngineFault) => void} fail
+ */
+
+/** One process, from its greeting to its end. */
+class Process {
+  /** The `id` and `option` lines. @type {string[]} */
+  greeting = [];
+  /** @type {EngineFault | null} */
+  fault = null;
+  onEnd = () => {};
+  /** Answers come in the order of their questions. @type {Waiter[]} */
+  #waiters = [];
+  /** @type {Map<string, string>} */
+  #options = new Map();
+  #socket;
+
+  /** @param {string} role */
+  constructor(role) {
+    this.#socket = new WebSocket(`ws://${location.host}/engine/${role}`);
+    this.#socket.onmessage = ({ data }) => this.#waiters[0]?.take(data) && this.#waiters.shift();
+    this.#socket.onclose = ({ reason }) => this.end(reason || "neutron-board is not running");
+    // A page left for another may be kept in memory, and must not keep a search running.
+    addEventListener("pagehide", () => {
+      this.#socket.onclose = null;
+      this.#socket.close();
+    });
+  }
+
+  /** @param {string} reason */
+  end(reason) {
+    if (this.fault) return;
+    this.fault = new EngineFault(reason);
+    this.#socket.close();
+    this.onEnd();
+    for (const waiter of this.#waiters.splice(0)) waiter.fail(this.fault);
+  }
+
+  /** @param {string} line */
+  send(line) {
+    if (!this.fault) this.#socket.send(line);
+  }
+
+  /**
+   * Sets an option, unless it has that value or the engine lacks it.
+   * @param {string} name
+   * @param {string | number} value
+   */
+  set(name, value) {
+    if (!this.declaration(name) || this.#options.get(name) === String(value)) return;
+    this.#options.set(name, String(value));
+    this.send(`setoption name ${name} value ${value}`);
+  }
+
+  /** @param {string} name */
+  declaration(name) {
+    return this.greeting.find((line) => line.startsWith(`option name ${name} type `));
+  }
+
+  /**
+   * Ends the process unless `answer` arrives in time.
+   * @param {Promise<unknown>} answer
+   * @param {number} milliseconds
+   */
+  expect(answer, milliseconds) {
+    const timer = setTimeout(() => this.end("the engine stopped answering"), milliseconds);
+    const cancel = () => clearTimeout(timer);
+    answer.then(cancel, cancel);
+  }
+
+  /**
+   * Reads up to the line that starts with `last`, and resolves to it.
+   * @param {string} last
+   * @param {(line: string) => void} onLine
+   * @returns {Promise<string>}
+   */
+  read(last, onLine) {
+    return new Promise((resolve, fail) => {
+      if (this.fault) return fail(this.fault);
+      const take = (/** @type {string} */ line) => {
+        const done = line.startsWith(last);
+        (done ? resolve : onLine)(line);
+        return done;
+      };
+      this.#waiters.push({ take, fail });
+    });
+  }
+
+  /** All that the engine says before its next `readyok`. */
+  async untilReady() {
+    /** @type {string[]} */
+    const lines = [];
+    const answer = this.read("readyok", (line) => lines.push(line));
+    this.expect(answer, PATIENCE);
+    await answer;
+    return lines;
+  }
+}
+
+/** A process that is started when needed, and again after it has ended. */
+export class Engine {
+  /** Called when a process that was working ends. @type {(fault: EngineFault) => void} */
+  onCrash = () => {};
+  /** @type {Promise<Process> | null} */
+  #process = null;
+  #role;
+
+  /** @param {"rules" | "search"} role */
+  constructor(role) {
+    this.#role = role;
+  }
+
+  process() {
+    return (this.#process ??= this.#start());
+  }
+
+  async #start() {
+    const process = new Process(this.#role);
+    process.onEnd = () => (this.#process = null);
+    // The server has sent `ugi` and `isready`.
+    process.greeting = await process.untilReady();
+    process.onEnd = () => {
+      this.#process = null;
+      if (process.fault) this.onCrash(process.fault);
+    };
+    return process;
+  }
+}
+
+/**
+ * The cause, if this line reports an error.
+ * @param {string} line
+ */
+export const errorIn = (line) => (line.startsWith(ERROR) ? line.slice(ERROR.length) : undefined);
+
+/** @typedef {{variant: string, fen: string | null, turns: string[]}} Line a start (null for the usual one) and turns */
+
+/** @param {Line} line */
+export function positionCommand({ fen, turns }) {
+  return `position ${fen ? `fen ${fen}` : "startpos"}${turns.length ? ` moves ${turns.join(" ")}` : ""}`;
+}

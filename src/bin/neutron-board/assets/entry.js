@@ -1,0 +1,105 @@
+// A turn while it is being entered: the steps made so far, and the steps that the legal turns allow next.
+
+import { NEUTRON, layoutOf, origin, stepsOf, target } from "./notation.js";
+
+/** @import { State } from "./referee.js" */
+
+export class Entry {
+  /** @type {string[]} */
+  steps = [];
+  /** Steps to one square that differ only in the promotion, while the player chooses. @type {string[]} */
+  choices = [];
+  /** @type {string | null} */
+  #picked = null;
+
+  /**
+   * @param {State} state
+   * @param {boolean} open whether a person may move now
+   */
+  constructor(state, open) {
+    this.state = state;
+    this.open = open;
+  }
+
+  /** The board with the steps so far. Whatever else a turn does shows when the engine has played it. */
+  get layout() {
+    const layout = layoutOf(this.state.fen);
+    for (const step of [...this.steps, ...this.choices.slice(0, 1)]) {
+      layout.cells.set(target(step), layout.cells.get(origin(step)) ?? "");
+      layout.cells.delete(origin(step));
+    }
+    return layout;
+  }
+
+  /** The legal turns that start with the steps so far. */
+  get turns() {
+    const turns = this.open ? this.state.turns : [];
+    return turns.filter((turn) => this.steps.every((step, index) => stepsOf(turn)[index] === step));
+  }
+
+  get #nextSteps() {
+    if (this.choices.length) return [];
+    return [...new Set(this.turns.flatMap((turn) => stepsOf(turn)[this.steps.length] ?? []))];
+  }
+
+  /** The squares whose piece can make the next step. */
+  get origins() {
+    return new Set(this.#nextSteps.map(origin));
+  }
+
+  /** Whether the next step can only be the neutron's. */
+  get neutronDue() {
+    const [first, ...others] = this.origins;
+    return !others.length && this.layout.cells.get(first) === NEUTRON;
+  }
+
+  /** The neutron needs no picking up when it is due. */
+  get selected() {
+    return this.neutronDue ? [...this.origins][0] : this.#picked;
+  }
+
+  /** The steps of the selected piece. */
+  get offers() {
+    const { selected } = this;
+    return this.#nextSteps.filter((step) => origin(step) === selected);
+  }
+
+  /** The turn, once it is whole. */
+  get turn() {
+    const text = this.steps.join(",");
+    return this.turns.includes(text) ? text : null;
+  }
+
+  get begun() {
+    return this.steps.length + this.choices.length > 0;
+  }
+
+  /** @param {string | null} square */
+  select(square) {
+    this.#picked = square;
+  }
+
+  /**
+   * Moves the selected piece, if it can go there.
+   * @param {string} square
+   */
+  moveTo(square) {
+    const steps = this.offers.filter((step) => target(step) === square);
+    if (steps.length === 1) this.add(steps[0]);
+    else this.choices = steps;
+    return steps.length > 0;
+  }
+
+  /** @param {string} step */
+  add(step) {
+    this.steps.push(step);
+    this.choices = [];
+    this.#picked = null;
+  }
+
+  retract() {
+    this.steps = [];
+    this.choices = [];
+    this.#picked = null;
+  }
+}

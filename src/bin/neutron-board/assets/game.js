@@ -1,0 +1,184 @@
+// A game as a tree of turns, so that trying another turn loses nothing.
+
+import { plyOf, takeTurn } from "./notation.js";
+
+/** @import { Line } from "./engine.js" */
+/** @import { Referee, State } from "./referee.js" */
+/** @typedef {{variant: string, fen: string | null, tags: Record<string, string>}} Heading */
+/** @typedef {Heading & {nodes: [parent: number, turn: string][], current: number, last: number}} SavedGame */
+
+const MAX_TURNS = 2000;
+
+/** A position, reached by `turn`. */
+export class Node {
+  /** @type {Node[]} */
+  children = [];
+  /** The child on the line being shown. @type {Node | null} */
+  next = null;
+  /** The referee's description, once it has been needed. @type {State | null} */
+  state = null;
+
+  /**
+   * @param {Node | null} parent
+   * @param {string} turn
+   */
+  constructor(parent, turn) {
+    this.parent = parent;
+    this.turn = turn;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  /** @param {string} turn */
+  child(turn) {
+    const known = this.children.find((child) => child.turn === turn);
+    return known ?? this.children[this.children.push(new Node(this, turn)) - 1];
+  }
+
+  /** The nodes after the start, up to this one. */
+  path() {
+    const nodes = [];
+    for (let node = /** @type {Node} */ (this); node.parent; node = node.parent) nodes.push(node);
+    return nodes.reverse();
+  }
+}
+
+export class Game {
+  root = new Node(null, "");
+  current = this.root;
+  #referee;
+
+  /**
+   * @param {Referee} referee
+   * @param {Heading} heading `tags` are those of an imported game, kept for export
+   */
+  constructor(referee, { variant, fen, tags }) {
+    this.#referee = referee;
+    this.variant = variant;
+    this.fen = fen;
+    this.tags = tags;
+  }
+
+  /**
+   * @param {Referee} referee
+   * @param {Heading} heading
+   */
+  static async start(referee, heading) {
+    const game = new Game(referee, heading);
+    const { fen } = await game.describe(game.root);
+    game.fen &&= fen;
+    return game;
+  }
+
+  /**
+   * @param {Referee} referee
+   * @param {SavedGame} saved
+   */
+  static async restore(referee, saved) {
+    const game = await Game.start(referee, saved);
+    const nodes = [game.root];
+    for (const [parent, turn] of saved.nodes) nodes.push((nodes[parent].next = nodes[parent].child(turn)));
+    await game.show(nodes[saved.last]);
+    await game.show(nodes[saved.current]);
+    return game;
+  }
+
+  /** @returns {SavedGame} */
+  save() {
+    const order = [this.root];
+    /** @type {SavedGame["nodes"]} */
+    const nodes = [];
+    for (const [index, parent] of order.entries()) {
+      order.push(...parent.children);
+      for (const child of parent.children) nodes.push([index, child.turn]);
+    }
+    const { variant, fen, tags } = this;
+    return { variant, fen, tags, nodes, current: order.indexOf(this.current), last: order.indexOf(this.last) };
+  }
+
+  /** The end of the line being shown. */
+  get last() {
+    let node = this.current;
+    while (node.next) node = node.next;
+    return node;
+  }
+
+  /** The position being shown, which `show` has always described. */
+  get state() {
+    return /** @type {State} */ (this.current.state);
+  }
+
+  get firstPly() {
+    return plyOf(this.root.state?.fen ?? "");
+  }
+
+  /**
+   * @param {Node} node
+   * @returns {Line}
+   */
+  lineTo(node) {
+    return { variant: this.variant, fen: this.fen, turns: node.path().map(({ turn }) => turn) };
+  }
+
+  /** @param {Node} node */
+  async describe(node) {
+    return (node.state ??= await this.#referee.describe(this.lineTo(node)));
+  }
+
+  /**
+   * Makes `node` the current position, and the line through it the one shown.
+   * @param {Node} node
+   */
+  async show(node) {
+    let last = node;
+    while (last.next) last = last.next;
+    await Promise.all([this.describe(node), this.describe(last)]);
+    for (const link of node.path()) if (link.parent) link.parent.next = link;
+    this.current = node;
+  }
+
+  /**
+   * Plays all the typed steps from the current position, or none of them.
+   * @param {string[]} typed
+   */
+  async play(typed) {
+    if (typed.length > 2 * MAX_TURNS) throw new Error(`a game has at most ${MAX_TURNS} turns`);
+    const steps = [...typed];
+    const nodes = [this.current];
+    for (let node = this.current; steps.length; nodes.push(node)) {
+      if (node.depth === MAX_TURNS) throw new Error(`a game has at most ${MAX_TURNS} turns`);
+      const turn = this.#take(steps, await this.describe(node), typed.length > 2);
+      node = node.children.find((child) => child.turn === turn) ?? new Node(node, turn);
+    }
+    const end = nodes[nodes.length - 1];
+    await this.describe(end);
+    for (const node of nodes.slice(1)) {
+      if (!node.parent?.children.includes(node)) node.parent?.children.push(node);
+    }
+    await this.show(end);
+  }
+
+  /**
+   * @param {string[]} steps
+   * @param {State} state
+   * @param {boolean} sayWhere
+   */
+  #take(steps, { turns, side, fen }, sayWhere) {
+    try {
+      return takeTurn(steps, turns);
+    } catch (error) {
+      if (!sayWhere || !(error instanceof Error)) throw error;
+      throw new Error(`at move ${fen.split(" ").at(-1)} for ${side}, ${error.message}`, { cause: error });
+    }
+  }
+
+  /** Removes the last turn of the line shown. */
+  async undo() {
+    const { last } = this;
+    if (!last.parent) return;
+    await this.describe(last.parent);
+    last.parent.children.splice(last.parent.children.indexOf(last), 1);
+    last.parent.next = null;
+    this.current = last.parent;
+  }
+}
