@@ -11,6 +11,14 @@ pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
     PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name())).try_map(|name| name.parse::<Variant>())
 }
 
+pub fn threads_parser() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=Engine::MAX_THREADS as u64)
+}
+
+pub fn hash_parser() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
 #[derive(clap::Args)]
 pub struct VariantArg {
     /// The game
@@ -45,11 +53,9 @@ impl PositionArgs {
 #[derive(Clone, Copy, clap::Args)]
 pub struct EngineArgs {
     /// Threads to search with
-    #[arg(long, default_value_t = 1, value_name = "N")]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=Engine::MAX_THREADS as u64))]
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = threads_parser())]
     pub threads: usize,
     /// Size of the transposition table in megabytes
-    #[arg(long, default_value_t = Engine::DEFAULT_HASH, value_name = "MB")]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    #[arg(long, default_value_t = Engine::DEFAULT_HASH, value_name = "MB", value_parser = hash_parser())]
     pub hash: usize,
 }

@@ -1,13 +1,17 @@
 //! The command line: one file a subcommand, each turning arguments into library calls and results into text.
 
+mod analyse;
 mod bench;
 mod book;
 mod common;
 mod r#match;
 mod perft;
+mod play;
 mod results;
+mod review;
 mod summary;
 mod tables;
+mod thinking;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -33,6 +37,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the best turns in one position, or in each of a file
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Go through games and mark their mistakes
+    Review(review::Args),
+    /// Play a game against the engine in the terminal
+    Play(play::Args),
     /// Referee games between engines, with Elo and a sequential test
     Match(Box<r#match::Args>),
     /// Add up the games in PGN files, such as the shards of a match
@@ -56,6 +67,9 @@ pub fn main() -> ExitCode {
         Some(Command::Match(args)) => r#match::run(*args),
         Some(Command::Results(args)) => results::run(args),
         Some(Command::Book(args)) => book::run(args),
+        Some(Command::Analyse(args)) => analyse::run(args),
+        Some(Command::Review(args)) => review::run(args),
+        Some(Command::Play(args)) => play::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Tables(args)) => tables::run(args),

@@ -1,11 +1,18 @@
 //! The engine as a program sees it: settings, and a search that takes a game and gives a report.
 
+mod review;
 mod skill;
+mod solved;
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+pub use review::{Judgement, Mistake};
+use solved::{Advice, Tables};
 
 use crate::game::{History, Move, Variant};
 use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
+use crate::tables::{self, TableError};
 
 /// Why a setting was refused. The engine keeps the old one.
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +39,7 @@ pub enum EngineError {
 /// Searches positions of any variant. See the [crate's example](crate).
 pub struct Engine {
     searcher: Searcher,
+    tables: Tables,
     hash: usize,
     multi_pv: usize,
     move_overhead: Duration,
@@ -50,11 +58,12 @@ impl Engine {
     /// The skill level of full strength.
     pub const MAX_SKILL_LEVEL: u8 = 20;
 
-    /// An engine with one thread, at full strength.
+    /// An engine with one thread, at full strength, that uses no tables.
     pub fn new() -> Result<Self, EngineError> {
         let hash = Self::DEFAULT_HASH;
         Ok(Self {
             searcher: Searcher::new(hash).map_err(|error| hash_error(hash, error))?,
+            tables: Tables::default(),
             hash,
             multi_pv: 1,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
@@ -100,6 +109,21 @@ impl Engine {
         self.skill_level = level.min(Self::MAX_SKILL_LEVEL);
     }
 
+    /// Where `neutron tables build` puts the solved tables, if the system has a data folder for this user.
+    pub fn default_table_path() -> Option<PathBuf> {
+        tables::default_dir()
+    }
+
+    /// Sets the folder in which to look for solved tables; with `None` the engine always searches.
+    pub fn set_table_path(&mut self, dir: Option<PathBuf>) {
+        self.tables = Tables::new(dir);
+    }
+
+    /// Opens the variant's table ahead of a search, and says which file it is.
+    pub(crate) fn load_table(&mut self, variant: Variant) -> Result<Option<&Path>, TableError> {
+        self.tables.load(variant)
+    }
+
     /// Forgets what earlier searches have learned. With one thread, a search by depth or nodes then repeats exactly.
     pub fn clear(&mut self) {
         self.searcher.clear();
@@ -134,7 +158,12 @@ impl Engine {
         if self.skill_level < Self::MAX_SKILL_LEVEL && limits.mate.is_none() {
             return skill::play_at(self.skill_level, &mut self.searcher, &job);
         }
-        self.searcher.run(&job, &mut observe)
+        match self.tables.consult(&mut self.searcher, &job) {
+            Ok(Some(Advice::Answer(report))) => report,
+            Ok(Some(Advice::Restrict(turns))) => self.searcher.run(&Job { turns: &turns, ..job }, &mut observe),
+            Ok(None) => self.searcher.run(&job, &mut observe),
+            Err(error) => Report { table_error: Some(error.to_string()), ..self.searcher.run(&job, &mut observe) },
+        }
     }
 }
 

@@ -85,11 +85,17 @@ impl History {
             .or((self.turns_left_in(position) == Some(0)).then_some(Outcome::draw(Reason::MoveLimit)))
     }
 
-    /// The keys of the positions whose next occurrence draws, in ascending order.
-    pub(crate) fn drawing_keys(&self) -> Vec<u64> {
-        let mut keys: Vec<u64> = self.occurrences.iter().filter(|seen| *seen.1 >= 2).map(|seen| *seen.0).collect();
-        keys.sort_unstable();
-        keys
+    /// Whether one more occurrence of `position` would draw.
+    pub(crate) fn would_repeat(&self, position: &Position) -> bool {
+        self.occurrences.get(&position.key()).is_some_and(|&count| count >= 2)
+    }
+
+    /// The positions that [`History::would_repeat`], in the order of their keys.
+    pub(crate) fn seen_twice(&self) -> Vec<Position> {
+        let mut seen: Vec<Position> = self.positions.iter().copied().filter(|seen| self.would_repeat(seen)).collect();
+        seen.sort_unstable_by_key(Position::key);
+        seen.dedup_by_key(|seen| seen.key());
+        seen
     }
 
     /// How many more turns may be played. Neutral King Chess has its fifty-move rule instead.

@@ -208,5 +208,5 @@ fn taking_a_turn_back_takes_its_occurrence_back() {
     let last = game.pop().unwrap();
     assert_eq!(game.outcome(), None);
     game.push(last);
-    assert_eq!(game.drawing_keys().len(), 2);
+    assert_eq!(game.seen_twice().len(), 2);
 }

@@ -1,6 +1,7 @@
 //! The options: one table from which they are both listed and set.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::dialect::Dialect;
@@ -16,12 +17,17 @@ pub struct Settings {
     pub hash: usize,
 }
 
+/// How UCI writes an empty string.
+const EMPTY: &str = "<empty>";
+
 enum Kind {
     Variant(Variant),
     Spin(usize, RangeInclusive<usize>, fn(&mut Session, usize)),
     /// A spin whose value the machine may be unable to provide.
     Resource(usize, RangeInclusive<usize>, fn(&mut Engine, usize) -> Result<(), EngineError>),
     Check(bool, fn(&mut Session, bool)),
+    /// A folder; an empty value restores the default.
+    Path(Option<PathBuf>, fn(&mut Session, Option<PathBuf>)),
     Button(fn(&mut Session)),
 }
 
@@ -39,6 +45,8 @@ fn options(settings: Settings, dialect: Dialect) -> Vec<(&'static str, Kind)> {
         ("Move Overhead", Kind::Spin(overhead, 0..=10_000, set_overhead)),
         ("Move Limit", Kind::Spin(move_limit, 0..=1_000_000, |s, limit| s.set_move_limit(limit as u32))),
         ("Skill Level", Kind::Spin(full_skill, 0..=full_skill, |s, level| s.engine.set_skill_level(level as u8))),
+        ("Table Path", Kind::Path(Engine::default_table_path(), |s, dir| s.set_tables(dir, s.use_tables))),
+        ("Use Tables", Kind::Check(true, |s, on| s.set_tables(s.table_path.clone(), on))),
         ("Clear Hash", Kind::Button(|s| s.engine.clear())),
     ]
 }
@@ -55,6 +63,7 @@ pub fn list(settings: Settings, dialect: Dialect) -> impl Iterator<Item = String
                 format!("spin default {default} min {} max {}", range.start(), range.end())
             }
             Kind::Check(default, _) => format!("check default {default}"),
+            Kind::Path(..) => format!("string default {EMPTY}"),
             Kind::Button(_) => "button".to_owned(),
         };
         format!("option name {name} type {details}")
@@ -77,6 +86,9 @@ pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), Box<dyn
         Kind::Check(_, apply) => {
             apply(session, value.to_ascii_lowercase().parse().map_err(|_| refused("true or false".to_owned()))?);
         }
+        Kind::Path(default, apply) if ["", EMPTY].contains(&value) => apply(session, default),
+        Kind::Path(_, apply) if Path::new(value).is_dir() => apply(session, Some(value.into())),
+        Kind::Path(..) => return Err(refused("a folder".to_owned()).into()),
         Kind::Button(press) => press(session),
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! The engine's side of the conversation: the current game, and an answer to each command.
 
 use std::io;
+use std::path::PathBuf;
 
 use super::command::{Command, Go, Query, Setup};
 use super::dialect::Dialect;
@@ -18,6 +19,10 @@ pub struct Session {
     pub(super) engine: Engine,
     pub(super) settings: Settings,
     pub(super) ponder: bool,
+    pub(super) table_path: Option<PathBuf>,
+    pub(super) use_tables: bool,
+    /// The table that the user was last told of.
+    announced: Option<PathBuf>,
     dialect: Dialect,
     variant: Variant,
     move_limit: u32,
@@ -30,10 +35,14 @@ impl Session {
         let mut engine = Engine::new()?;
         engine.set_hash(settings.hash)?;
         engine.set_threads(settings.threads)?;
+        engine.set_table_path(Engine::default_table_path());
         Ok(Self {
             engine,
             settings,
             ponder: false,
+            table_path: Engine::default_table_path(),
+            use_tables: true,
+            announced: None,
             dialect: Dialect::default(),
             variant: settings.variant,
             move_limit: History::DEFAULT_MOVE_LIMIT,
@@ -49,7 +58,10 @@ impl Session {
                 self.new_game();
                 Ok(())
             }
-            (Command::SetOption { name, value }, _) => options::set(self, &name, &value).or_else(send_error),
+            (Command::SetOption { name, value }, _) => {
+                options::set(self, &name, &value).or_else(send_error)?;
+                if name.eq_ignore_ascii_case("Table Path") { self.announce_table() } else { Ok(()) }
+            }
             (Command::Position(setup), _) => {
                 self.game = None;
                 setup.and_then(|setup| self.set_up(&setup)).or_else(send_error)
@@ -98,6 +110,21 @@ impl Session {
         self.game.iter_mut().for_each(|game| game.set_move_limit(limit));
     }
 
+    pub(super) fn set_tables(&mut self, dir: Option<PathBuf>, on: bool) {
+        self.engine.set_table_path(dir.clone().filter(|_| on));
+        (self.table_path, self.use_tables, self.announced) = (dir, on, None);
+    }
+
+    fn announce_table(&mut self) -> io::Result<()> {
+        match self.engine.load_table(self.variant) {
+            Ok(Some(path)) if self.announced.as_deref() != Some(path) => {
+                send(format_args!("info string using the table {}", self.announced.insert(path.to_owned()).display()))
+            }
+            Ok(_) => Ok(()),
+            Err(error) => send_error(format_args!("{error}; searching instead")),
+        }
+    }
+
     fn set_up(&mut self, setup: &Setup) -> Result<(), String> {
         let start = setup.fen.as_ref().map_or(Ok(self.variant.start()), |fen| Position::from_fen(self.variant, fen));
         let mut game = self.begin_at(start.map_err(|error| error.to_string())?);
@@ -110,6 +137,7 @@ impl Session {
     }
 
     fn go(&mut self, go: &Go, control: &Control) -> io::Result<()> {
+        self.announce_table()?;
         let Some(game) = &self.game else { return refuse_search(NO_POSITION) };
         let (position, dialect) = (game.position(), self.dialect);
         let limits = match split_moves(&go.search_moves).iter().map(|text| position.parse_move(text)).collect() {
@@ -120,6 +148,8 @@ impl Session {
         // Nobody is listening once a write fails. The same error comes back from the next one.
         let observe = |report: &Report| send(dialect.info(report)).unwrap_or_else(|_| control.stop());
         let report = self.engine.search_with(game, &limits, control, observe);
+        report.table_error.as_ref().map(|error| send_error(format_args!("{error}; searched instead"))).transpose()?;
+        report.exact.then(|| send("info string exact")).transpose()?;
         report.no_win_within.map(|turns| send(dialect.no_win(turns))).transpose()?;
         send(dialect.info(&report))?;
 

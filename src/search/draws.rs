@@ -6,7 +6,7 @@
 //!   back it looked, and a node whose draw rests on something above it keeps that score out of the table.
 
 use super::MAX_PLY;
-use crate::game::{History, TableKey, Tactics};
+use crate::game::{History, Position, TableKey, Tactics};
 
 #[derive(Clone)]
 pub struct Draws {
@@ -22,7 +22,7 @@ pub struct Draws {
 
 impl Draws {
     pub fn new(game: &History) -> Self {
-        let seen_twice = game.drawing_keys();
+        let seen_twice: Vec<u64> = game.seen_twice().iter().map(Position::key).collect();
         let salt = seen_twice.iter().fold(0, |salt: u64, key| (salt ^ key).wrapping_mul(0xd6e8_feb8_6659_fd93));
         // A referee who lets the game pass the limit evidently has none.
         let limit = game.turns_until_limit().filter(|&turns| turns > 0).and_then(|turns| turns.try_into().ok());

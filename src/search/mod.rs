@@ -30,6 +30,7 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 pub use report::{Line, Report};
 pub use score::Score;
 use table::Table;
+pub use variation::until_game_ends;
 use worker::{Memory, Shared, Worker};
 
 use crate::cpu::{Cpu, with_cpu};

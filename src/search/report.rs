@@ -25,6 +25,8 @@ pub struct Report {
     pub lines: Vec<Line>,
     /// Whether the scores come from a solved table, so that distances are exact and 0 is a draw.
     pub exact: bool,
+    /// Why a table that is there could not be used, the first time that it happens.
+    pub table_error: Option<String>,
     /// In a search for mate: the side to move is proved to have no win of this many turns or fewer.
     pub no_win_within: Option<u32>,
     /// Turns looked ahead.

@@ -28,23 +28,42 @@ pub struct Entry {
     pub bound: Bound,
 }
 
-impl Entry {
+/// When an entry was written: in which game, so that clearing the table is only counting up, and in which search.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp {
+    epoch: u16,
+    age: u8,
+}
+
+const EPOCHS: u16 = 1 << 14;
+
+impl Stamp {
+    /// Epoch 0 is that of untouched memory.
+    const FIRST: Self = Self { epoch: 1, age: 0 };
+
     #[inline(always)]
-    fn pack(self, age: u8) -> u64 {
-        let [score, depth] = [self.score, self.depth].map(|field| u64::from(field as u16));
-        u64::from(self.step.0) | score << 16 | depth << 32 | (self.bound as u64) << 48 | u64::from(age) << 56
+    fn of(data: u64) -> Self {
+        Self { epoch: (data >> 50) as u16, age: (data >> 40) as u8 }
+    }
+}
+
+impl Entry {
+    /// From the lowest bit: step 16, score 16, depth 8, age 8, bound 2, epoch 14.
+    #[inline(always)]
+    fn pack(self, stamp: Stamp) -> u64 {
+        u64::from(self.step.0)
+            | u64::from(self.score as u16) << 16
+            | u64::from(self.depth as u8) << 32
+            | u64::from(stamp.age) << 40
+            | (self.bound as u64) << 48
+            | u64::from(stamp.epoch) << 50
     }
 
     #[inline(always)]
     fn unpack(data: u64) -> Self {
-        let field = |shift: u32| i32::from((data >> shift) as i16);
         let bound = [Bound::None, Bound::AtLeast, Bound::AtMost, Bound::Exact][(data >> 48 & 3) as usize];
-        Self { step: Step(data as u16), score: field(16), depth: field(32), bound }
+        Self { step: Step(data as u16), score: ((data >> 16) as i16).into(), depth: ((data >> 32) as u8).into(), bound }
     }
-}
-
-fn age_of(data: u64) -> u8 {
-    (data >> 56) as u8
 }
 
 #[repr(C)]
@@ -61,8 +80,7 @@ const _: () = assert!(size_of::<Bucket>() == 64, "a bucket is one cache line");
 pub struct Table {
     /// Mapped, so that it is aligned, costs nothing until it is used, and can fail to allocate.
     memory: memmap2::MmapRaw,
-    /// Counts searches, so that old entries give way. It is 0 only while the table is empty.
-    age: u8,
+    now: Stamp,
 }
 
 impl Table {
@@ -71,7 +89,7 @@ impl Table {
         // Only a hint: without huge pages the table is slower, but works.
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self { memory: memory.into(), age: 0 })
+        Ok(Self { memory: memory.into(), now: Stamp::FIRST })
     }
 
     #[inline(always)]
@@ -92,17 +110,15 @@ impl Table {
     }
 
     pub fn clear(&mut self) {
-        if self.age != 0 {
-            for slot in self.buckets().iter().flat_map(|bucket| &bucket.0) {
-                slot.check.store(0, Relaxed);
-                slot.data.store(0, Relaxed);
-            }
+        self.now = Stamp { epoch: self.now.epoch + 1, age: 0 };
+        if self.now.epoch == EPOCHS {
+            self.buckets().iter().flat_map(|bucket| &bucket.0).for_each(|slot| slot.data.store(0, Relaxed));
+            self.now = Stamp::FIRST;
         }
-        self.age = 0;
     }
 
     pub fn begin_search(&mut self) {
-        self.age = self.age % u8::MAX + 1;
+        self.now.age = self.now.age.wrapping_add(1);
     }
 
     #[inline(always)]
@@ -114,27 +130,29 @@ impl Table {
     pub fn probe(&self, hash: u64) -> Option<Entry> {
         self.bucket(hash).0.iter().find_map(|slot| {
             let data = slot.data.load(Relaxed);
-            (slot.check.load(Relaxed) ^ data == hash).then(|| Entry::unpack(data))
+            (slot.check.load(Relaxed) ^ data == hash && Stamp::of(data).epoch == self.now.epoch)
+                .then(|| Entry::unpack(data))
         })
     }
 
-    /// Replaces the position's own entry, or else the shallowest, old entries counting as shallower.
+    /// Takes the position's own slot or a free one, or else the shallowest, old entries counting as shallower.
     #[inline(always)]
     pub fn store(&self, hash: u64, entry: Entry) {
         let slots = &self.bucket(hash).0;
         let (mut victim, mut least) = (&slots[0], i32::MAX);
         for slot in slots {
             let data = slot.data.load(Relaxed);
-            if slot.check.load(Relaxed) ^ data == hash {
+            let written = Stamp::of(data);
+            if slot.check.load(Relaxed) ^ data == hash || written.epoch != self.now.epoch {
                 victim = slot;
                 break;
             }
-            let worth = Entry::unpack(data).depth - 2 * i32::from(self.age.wrapping_sub(age_of(data)));
+            let worth = Entry::unpack(data).depth - 2 * i32::from(self.now.age.wrapping_sub(written.age));
             if worth < least {
                 (victim, least) = (slot, worth);
             }
         }
-        let data = entry.pack(self.age);
+        let data = entry.pack(self.now);
         victim.check.store(hash ^ data, Relaxed);
         victim.data.store(data, Relaxed);
     }
@@ -142,6 +160,23 @@ impl Table {
     /// How many of a thousand slots this search has written.
     pub fn permille_full(&self) -> u32 {
         let sample = self.buckets().iter().flat_map(|bucket| &bucket.0).take(1000);
-        sample.filter(|slot| age_of(slot.data.load(Relaxed)) == self.age).count() as u32
+        sample.filter(|slot| Stamp::of(slot.data.load(Relaxed)) == self.now).count() as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cleared_entry_never_comes_back() {
+        let mut table = Table::new(1).unwrap();
+        let entry = Entry { step: Step(0x3abc), score: -31_990, depth: 192, bound: Bound::Exact };
+        table.store(42, entry);
+        assert_eq!((table.probe(42), table.probe(43)), (Some(entry), None));
+        for _ in 0..=EPOCHS {
+            table.clear();
+            assert_eq!(table.probe(42), None);
+        }
     }
 }

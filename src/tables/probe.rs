@@ -74,6 +74,12 @@ impl Table {
         })
     }
 
+    /// A turn that keeps the position's value, if the game is not over.
+    pub fn best_turn(&self, position: &Position) -> Result<Option<Move>, TableError> {
+        let turn = || self.turn_worth(position, self.reader.value(position)?);
+        if position.outcome().is_some() { Ok(None) } else { self.answer(position, turn) }
+    }
+
     /// The first turn that achieves the position's value.
     fn turn_worth(&self, position: &Position, value: Value) -> Result<Move, Problem> {
         for turn in position.legal_moves() {

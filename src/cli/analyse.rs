@@ -1,0 +1,163 @@
+//! `neutron analyse`.
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+
+use serde_json::json;
+
+use super::common::{EngineArgs, PositionArgs, hash_parser, threads_parser};
+use super::thinking::{self, ThinkingArgs, in_words, score_json, texts, think};
+use crate::engine::Engine;
+use crate::game::History;
+use crate::record::{PositionList, ReadError};
+use crate::search::{Line, Report};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Positions, one a line: a FEN, moves from the start, or a FEN and moves. `-` is standard input
+    #[arg(conflicts_with_all = ["fen", "moves"])]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    thinking: ThinkingArgs,
+    /// How many of the best turns to show [default: 3, or 1 with --json]
+    #[arg(long, value_name = "N")]
+    multipv: Option<NonZero<usize>>,
+    /// Threads, each of which takes its own positions of a file [default: one for each core with a file, else 1]
+    #[arg(long, value_name = "N", value_parser = threads_parser())]
+    threads: Option<usize>,
+    /// Size of the transposition tables in megabytes, for each position in hand
+    #[arg(long, value_name = "MB", default_value_t = Engine::DEFAULT_HASH, value_parser = hash_parser())]
+    hash: usize,
+    /// Print one JSON object a position
+    #[arg(long)]
+    json: bool,
+}
+
+struct Analysis {
+    /// The position's line in the file.
+    number: Option<usize>,
+    game: History,
+    report: Report,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let Some(path) = &args.file else {
+        let game = args.position.game()?;
+        let report = think(&mut args.engine(args.threads.unwrap_or(1))?, &game, &args.thinking.limits());
+        args.print(&Analysis { number: None, game, report })?;
+        return Ok(ExitCode::SUCCESS);
+    };
+
+    let positions = PositionList::new(thinking::open(path)?, args.position.variant.variant);
+    let (mut status, mut any) = (ExitCode::SUCCESS, false);
+    for analysis in analyse_all(&args, positions)? {
+        any = true;
+        match analysis {
+            Ok(analysis) => args.print(&analysis)?,
+            Err(error) => {
+                eprintln!("error: {error}");
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    anyhow::ensure!(any, "there is no position in {}", path.display());
+    Ok(status)
+}
+
+/// Each position gets a channel for its result, and the channels are queued in input order. The queue is bounded, so
+/// memory stays flat, and a result is printed as soon as those before it are.
+fn analyse_all(
+    args: &Args,
+    positions: impl Iterator<Item = Result<(usize, History), ReadError>> + Send + 'static,
+) -> anyhow::Result<impl Iterator<Item = Result<Analysis, ReadError>>> {
+    let threads = args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let (queue, results) = mpsc::sync_channel(16 * threads);
+    let source = Arc::new(Mutex::new((positions, queue)));
+    for _ in 0..threads {
+        let (mut engine, limits, source) = (args.engine(1)?, args.thinking.limits(), Arc::clone(&source));
+        let take = move || {
+            let (positions, queue) = &mut *source.lock().ok()?;
+            let (position, (result, awaited)) = (positions.next()?, mpsc::channel());
+            queue.send(awaited).ok().map(|()| (position, result))
+        };
+        thread::Builder::new().spawn(move || {
+            for (position, result) in std::iter::from_fn(take) {
+                // A fresh start keeps results from depending on which thread took what.
+                engine.clear();
+                let analysis = position.map(|(number, game)| Analysis {
+                    number: Some(number),
+                    report: think(&mut engine, &game, &limits),
+                    game,
+                });
+                result.send(analysis).ok();
+            }
+        })?;
+    }
+    Ok(results.into_iter().map(|awaited| awaited.recv().expect("each position that is taken is answered")))
+}
+
+impl Args {
+    fn engine(&self, threads: usize) -> anyhow::Result<Engine> {
+        let mut engine = self.thinking.engine(EngineArgs { threads, hash: self.hash })?;
+        engine.set_multi_pv(self.multipv.map_or(if self.json { 1 } else { 3 }, NonZero::get));
+        Ok(engine)
+    }
+
+    fn print(&self, analysis: &Analysis) -> io::Result<()> {
+        if self.json {
+            return writeln!(io::stdout(), "{}", analysis.json());
+        }
+        analysis.write(&mut io::stdout().lock())?;
+        self.thinking.suggest_table(&analysis.game.position(), &analysis.report);
+        Ok(())
+    }
+}
+
+impl Analysis {
+    fn json(&self) -> serde_json::Value {
+        let Self { number, game, report } = self;
+        let line = |line: &Line| json!({ "score": score_json(line.score), "pv": texts(&line.moves) });
+        json!({
+            "line": number,
+            "fen": game.position().to_string(),
+            "bestmove": report.best_move.map(|turn| turn.to_string()),
+            "score": score_json(report.lines[0].score),
+            "exact": report.exact,
+            "depth": report.depth,
+            "nodes": report.nodes,
+            "pv": texts(&report.lines[0].moves),
+            "lines": report.lines.iter().map(line).collect::<Vec<_>>(),
+        })
+    }
+
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let (position, report) = (self.game.position(), &self.report);
+        let place = self.number.map_or(String::new(), |number| format!("Line {number}: "));
+        writeln!(out, "{place}{position}\n\n{}\n", position.diagram())?;
+        if let Some(outcome) = self.game.outcome() {
+            writeln!(out, "The game is over. {outcome}.")?;
+        }
+        if report.best_move.is_some() {
+            let basis = match report.exact {
+                true => "Exact values, from the table".to_owned(),
+                false => format!("Depth {}, {} nodes; scores above 0 favour White", report.depth, report.nodes),
+            };
+            writeln!(out, "{} to move. {basis}.", position.side_to_move())?;
+            for (rank, line) in (1..).zip(&report.lines) {
+                let (score, moves) = (in_words(line.score, position.side_to_move(), report.exact), texts(&line.moves));
+                writeln!(
+                    out,
+                    "{}",
+                    format!("{rank:>3}. {:<10} {score:<24} {}", moves[0], moves[1..].join(" ")).trim_end()
+                )?;
+            }
+        }
+        writeln!(out)
+    }
+}

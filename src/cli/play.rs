@@ -1,0 +1,238 @@
+//! `neutron play`.
+
+use std::io::{self, BufRead, Read, Write};
+use std::process::ExitCode;
+
+use anstream::{AutoStream, Stdout};
+use anstyle::{AnsiColor, Style};
+
+use super::common::{EngineArgs, PositionArgs};
+use super::thinking::{ThinkingArgs, in_words, numbering, texts, think};
+use crate::engine::Engine;
+use crate::game::{Color, History, Move, MoveError, Square, Variant};
+use crate::record::{GameResult, MAX_LINE, Record, Turn};
+use crate::search::Limits;
+
+const COMMANDS: &str = "Commands: hint, moves, undo, switch (sides), rules, new, pgn, quit.";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    White,
+    Black,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Your side
+    #[arg(long, visible_alias = "colour", value_enum, default_value_t = Side::White, ignore_case = true)]
+    color: Side,
+    /// The engine's skill level, from 0 (a beginner) to 20 (full strength)
+    #[arg(long, value_name = "LEVEL", default_value_t = 8)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(Engine::MAX_SKILL_LEVEL)))]
+    skill: u8,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    thinking: ThinkingArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+struct Sitting {
+    engine: Engine,
+    limits: Limits,
+    skill: u8,
+    human: Color,
+    game: History,
+    /// The neutron's move, while the piece move is awaited.
+    half_turn: Option<String>,
+    /// Drops the colours for a pipe or under `NO_COLOR`.
+    out: Stdout,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut sitting = Sitting {
+        engine: args.thinking.engine(args.engine)?,
+        limits: args.thinking.limits(),
+        skill: args.skill,
+        human: if matches!(args.color, Side::White) { Color::White } else { Color::Black },
+        game: args.position.game()?,
+        half_turn: None,
+        out: AutoStream::auto(io::stdout()),
+    };
+    writeln!(sitting.out, "You play {} against skill level {}.", sitting.human, args.skill)?;
+    writeln!(sitting.out, "{}\n{COMMANDS}", rules(args.position.variant.variant))?;
+    sitting.advance()?;
+    loop {
+        sitting.prompt()?;
+        let mut line = Vec::new();
+        let ended = io::stdin().lock().take(MAX_LINE as u64).read_until(b'\n', &mut line)? == 0;
+        match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
+            text if ended || ["quit", "exit", "q", "resign"].contains(&text) => break,
+            text => sitting.obey(text)?,
+        }
+    }
+    writeln!(sitting.out)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Sitting {
+    fn obey(&mut self, text: &str) -> io::Result<()> {
+        let half_turn = self.half_turn.take();
+        match text {
+            "" => Ok(()),
+            "help" | "?" => writeln!(self.out, "Type a turn such as b1b4 or c3a3,c1c4. {COMMANDS}"),
+            "rules" => writeln!(self.out, "{}", rules(self.game.position().variant())),
+            "moves" => {
+                let mut moves = texts(&self.game.position().legal_moves());
+                moves.sort();
+                writeln!(self.out, "{}", moves.join(" "))
+            }
+            "hint" => self.hint(),
+            "undo" if half_turn.is_some() => Ok(()),
+            "undo" => self.undo(),
+            "switch" => {
+                self.human = !self.human;
+                self.advance()
+            }
+            "new" => {
+                self.game = History::new(self.game.start());
+                self.advance()
+            }
+            "pgn" => write!(self.out, "{}", self.record()),
+            _ => self.enter(text, half_turn),
+        }
+    }
+
+    /// Takes a whole turn, or its two halves one after the other.
+    fn enter(&mut self, text: &str, half_turn: Option<String>) -> io::Result<()> {
+        if self.game.outcome().is_some() {
+            return writeln!(self.out, "The game is over. Type undo, new, pgn or quit.");
+        }
+        let position = self.game.position();
+        let first = half_turn.filter(|_| !text.contains(','));
+        match position.parse_move(&first.as_ref().map_or(text.to_owned(), |first| format!("{first},{text}"))) {
+            Ok(turn) => {
+                self.game.push(turn);
+                self.advance()
+            }
+            Err(MoveError::Incomplete(first)) => {
+                self.half_turn = Some(first);
+                Ok(())
+            }
+            Err(error) => {
+                self.half_turn = first;
+                writeln!(self.out, "{error}. Type moves for the legal turns, or help.")
+            }
+        }
+    }
+
+    /// Lets the engine reply if it is to move, and shows the result.
+    fn advance(&mut self) -> io::Result<()> {
+        let position = self.game.position();
+        if self.game.outcome().is_none() && position.side_to_move() != self.human {
+            self.engine.set_skill_level(self.skill);
+            let turn = think(&mut self.engine, &self.game, &self.limits).best_move.expect("the game is not over");
+            writeln!(self.out, "The engine plays {} {turn}", numbering(&position))?;
+            self.game.push(turn);
+        }
+        self.draw_board()?;
+        self.game.outcome().map_or(Ok(()), |outcome| writeln!(self.out, "{outcome}."))
+    }
+
+    fn hint(&mut self) -> io::Result<()> {
+        self.engine.set_skill_level(Engine::MAX_SKILL_LEVEL);
+        let report = think(&mut self.engine, &self.game, &self.limits);
+        let score = in_words(report.lines[0].score, self.game.position().side_to_move(), report.exact);
+        match report.best_move.filter(|_| self.game.outcome().is_none()) {
+            Some(turn) => writeln!(self.out, "Hint: {turn} ({score})"),
+            None => writeln!(self.out, "The game is over."),
+        }
+    }
+
+    /// Goes back to the player's last turn.
+    fn undo(&mut self) -> io::Result<()> {
+        let turns = if self.game.position().side_to_move() == self.human { 2 } else { 1 };
+        if self.game.moves().len() < turns {
+            return writeln!(self.out, "There is no turn of yours to take back.");
+        }
+        (0..turns).for_each(|_| _ = self.game.pop());
+        self.draw_board()
+    }
+
+    fn prompt(&mut self) -> io::Result<()> {
+        let position = self.game.position();
+        match &self.half_turn {
+            _ if self.game.outcome().is_some() => write!(self.out, "undo, new, pgn or quit> "),
+            Some(first) => write!(self.out, "{} {first}, and now a piece> ", numbering(&position)),
+            None if position.neutron_due() => write!(self.out, "{} neutron, then a piece> ", numbering(&position)),
+            None if position.in_check() => write!(self.out, "{} in check> ", numbering(&position)),
+            None => write!(self.out, "{} one piece> ", numbering(&position)),
+        }?;
+        self.out.flush()
+    }
+
+    /// Colours the diagram's letters, and marks where the last turn put something.
+    fn draw_board(&mut self) -> io::Result<()> {
+        let position = self.game.position();
+        let size = position.variant().size();
+        let targets: Vec<Square> =
+            self.game.moves().last().into_iter().copied().flat_map(Move::steps).map(|step| step.to()).collect();
+        let square_at = |row: usize, column: usize| {
+            let (file, rank) = (u8::try_from(column.checked_sub(3)?).ok()?, size.checked_sub(row as u8 + 1)?);
+            (file % 2 == 0).then(|| Square::new(file / 2, rank))
+        };
+        writeln!(self.out)?;
+        for (row, line) in position.diagram().lines().enumerate() {
+            for (column, letter) in line.chars().enumerate() {
+                let style = match square_at(row, column).filter(|&square| position.piece_at(square).is_some()) {
+                    None => Style::new().dimmed(),
+                    Some(square) if targets.contains(&square) => piece_style(letter).underline(),
+                    Some(_) => piece_style(letter),
+                };
+                write!(self.out, "{style}{letter}{style:#}{}", if letter == ' ' { " " } else { "" })?;
+            }
+            writeln!(self.out)?;
+        }
+        writeln!(self.out)
+    }
+
+    fn record(&self) -> Record {
+        let mut record = Record::new(self.game.start());
+        record.set_tag(&self.human.to_string(), "Player");
+        record.set_tag(&(!self.human).to_string(), format!("Neutron, skill level {}", self.skill));
+        record.turns = self.game.moves().iter().copied().map(Turn::new).collect();
+        record.result =
+            self.game.outcome().map_or(GameResult::Unfinished, |outcome| GameResult::won_by(outcome.winner));
+        record
+    }
+}
+
+fn piece_style(letter: char) -> Style {
+    let color = match letter {
+        '*' | 'k' => AnsiColor::Red,
+        'A'..='Z' => AnsiColor::Yellow,
+        _ => AnsiColor::Cyan,
+    };
+    color.on_default().bold()
+}
+
+fn rules(variant: Variant) -> String {
+    let pieces = match variant {
+        Variant::NeutralKing | Variant::NeutralKingKo => {
+            return "White's men are upper case. Chess with one king, k, which either side may move: White up or sideways,\n\
+                Black down or sideways, and any way to capture or to leave check. Mate it with your own men. Move like d3d4."
+                .to_owned();
+        }
+        Variant::Bobail => "The neutron steps one square; pawns slide as far as they can.",
+        Variant::Neutron45 => {
+            "* and P slide as far as they can, N jumps, H hops over a piece, C slides up to one and pulls it behind."
+        }
+        _ => "Everything slides in a straight line as far as it can.",
+    };
+    let goal = if variant == Variant::CoNeutron { "far" } else { "home" };
+    format!(
+        "White's pieces are upper case and start on rank 1. Move the neutron, *, then one of your pieces: c3a3,c1c4.\n\
+        {pieces}\nWin by getting the neutron to your {goal} rank, or by shutting it in."
+    )
+}

@@ -1,0 +1,156 @@
+//! `neutron review`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::common::{EngineArgs, VariantArg};
+use super::thinking::{self, ThinkingArgs, in_words, numbering, score_json, texts};
+use crate::engine::{Judgement, Mistake};
+use crate::game::Color;
+use crate::record::{Reader, Record};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Games in PGN, or as typed: `1. C3-C4, C1-C3 ...`. `-` is standard input
+    file: PathBuf,
+    #[command(flatten)]
+    variant: VariantArg,
+    #[command(flatten)]
+    thinking: ThinkingArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    /// Write the games with the review's marks and comments to this file
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Print one JSON object a game
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let games = Reader::new(thinking::open(&args.file)?, args.variant.variant);
+    let mut engine = args.thinking.engine(args.engine)?;
+    let mut annotated = args
+        .pgn
+        .as_ref()
+        .map(|path| {
+            let is_input =
+                fs::canonicalize(path).is_ok_and(|path| fs::canonicalize(&args.file).is_ok_and(|input| input == path));
+            anyhow::ensure!(!is_input, "--pgn would overwrite the games under review; name another file");
+            fs::File::create(path).with_context(|| format!("cannot write {}", path.display()))
+        })
+        .transpose()?;
+
+    let (mut status, mut any) = (ExitCode::SUCCESS, false);
+    for (number, game) in (1..).zip(games) {
+        any = true;
+        let mut record = match game {
+            Ok(record) => record,
+            Err(error) => {
+                eprintln!("error: game {number}, {error}");
+                status = ExitCode::FAILURE;
+                continue;
+            }
+        };
+        let bar = ProgressBar::new(record.turns.len() as u64);
+        let judgements = engine.review(record.history(), &args.thinking.limits(), || bar.inc(1));
+        bar.finish_and_clear();
+        judgements.iter().for_each(|judgement| thinking::warn(&judgement.report));
+
+        if args.json {
+            writeln!(io::stdout(), "{}", game_json(number, &record, &judgements))?;
+        } else {
+            write_game(&mut io::stdout().lock(), number, &record, &judgements)?;
+            judgements.iter().for_each(|turn| args.thinking.suggest_table(&turn.position, &turn.report));
+        }
+        if let Some(file) = &mut annotated {
+            annotate(&mut record, &judgements);
+            file.write_all(record.to_string().as_bytes()).context("cannot write the annotated games")?;
+        }
+    }
+    anyhow::ensure!(any, "there is no game in {}", args.file.display());
+    Ok(status)
+}
+
+/// The JSON name, the mark, its PGN glyph, and the words.
+fn wording(mistake: Mistake) -> (&'static str, &'static str, u8, &'static str) {
+    match mistake {
+        Mistake::ThrewWin => ("threw_win", "??", 4, "Throws away the win"),
+        Mistake::ThrewDraw => ("threw_draw", "??", 4, "Throws away the draw"),
+        Mistake::AllowedLoss => ("allowed_loss", "??", 4, "Loses by force"),
+        Mistake::MissedWin => ("missed_win", "?", 2, "Misses a forced win"),
+        Mistake::LostMuch => ("lost_much", "?", 2, "Loses much"),
+    }
+}
+
+fn score_after(turn: &Judgement) -> String {
+    in_words(turn.score, turn.position.side_to_move(), turn.report.exact)
+}
+
+fn advice(turn: &Judgement, mistake: Mistake) -> String {
+    let score = in_words(turn.best().score, turn.position.side_to_move(), turn.report.exact);
+    format!("{}. Better: {} ({score})", wording(mistake).3, turn.best().moves[0])
+}
+
+fn write_game(out: &mut impl Write, number: usize, record: &Record, turns: &[Judgement]) -> io::Result<()> {
+    let players = record.tag("White").zip(record.tag("Black")).map(|(white, black)| format!("{white} - {black}"));
+    let known = [record.tag("Event").map(str::to_owned), players, Some(record.start.variant().to_string())];
+    let title: Vec<String> =
+        known.into_iter().flatten().filter(|text| !["?", "? - ?"].contains(&text.as_str())).collect();
+    writeln!(out, "Game {number}: {}", title.join(", ").replace(char::is_control, " "))?;
+    match turns.iter().all(|turn| turn.report.exact) {
+        true => writeln!(out, "Exact values, from the table. Each counts the turn beside it.\n")?,
+        false => writeln!(out, "Wins are proved, and count the turn beside them; scores above 0 favour White.\n")?,
+    }
+
+    for turn in turns {
+        let played = format!("{}{}", turn.played, turn.mistake.map_or("", |mistake| wording(mistake).1));
+        let advice = turn.mistake.map_or(String::new(), |mistake| advice(turn, mistake));
+        let row = format!("{:<7}{played:<13}{:<25}{advice}", numbering(&turn.position), score_after(turn));
+        writeln!(out, "{}", row.trim_end())?;
+    }
+
+    let count =
+        |side| turns.iter().filter(|turn| turn.mistake.is_some() && turn.position.side_to_move() == side).count();
+    let end = record.history().outcome().map_or(format!("Result: {}", record.result), |outcome| outcome.to_string());
+    writeln!(out, "\n{end}. Mistakes: White {}, Black {}.\n", count(Color::White), count(Color::Black))
+}
+
+fn game_json(number: usize, record: &Record, turns: &[Judgement]) -> serde_json::Value {
+    let turn_json = |turn: &Judgement| {
+        json!({
+            "number": turn.position.move_number(),
+            "side": turn.position.side_to_move().to_string().to_lowercase(),
+            "fen": turn.position.to_string(),
+            "move": turn.played.to_string(),
+            "score": score_json(turn.score),
+            "bestmove": turn.best().moves[0].to_string(),
+            "bestscore": score_json(turn.best().score),
+            "pv": texts(&turn.best().moves),
+            "exact": turn.report.exact,
+            "mistake": turn.mistake.map(|mistake| wording(mistake).0),
+        })
+    };
+    json!({
+        "game": number,
+        "variant": record.start.variant().name(),
+        "result": record.result.to_string(),
+        "turns": turns.iter().map(turn_json).collect::<Vec<_>>(),
+    })
+}
+
+fn annotate(record: &mut Record, judgements: &[Judgement]) {
+    record.set_tag("Annotator", concat!("Neutron ", env!("CARGO_PKG_VERSION")));
+    for (turn, judgement) in record.turns.iter_mut().zip(judgements) {
+        if let Some(mistake) = judgement.mistake {
+            turn.nag = Some(wording(mistake).2);
+            turn.remark(&format!("{}. {}.", score_after(judgement), advice(judgement, mistake)));
+        }
+    }
+}

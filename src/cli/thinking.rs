@@ -1,0 +1,122 @@
+//! What `analyse`, `review` and `play` share: how long to think, with which tables, and how to word a score.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::Duration;
+
+use anyhow::Context;
+use serde_json::json;
+
+use super::common::EngineArgs;
+use crate::engine::Engine;
+use crate::game::{Color, History, Move, Position};
+use crate::search::{Limits, Report, Score};
+use crate::tables::Game;
+
+#[derive(Clone, clap::Args)]
+pub struct ThinkingArgs {
+    /// Look this many turns ahead
+    #[arg(long, value_name = "TURNS")]
+    depth: Option<u32>,
+    /// Think this long about each position [default, if no other limit is given: 500]
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+    /// Visit this many positions in each search
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// The folder of the solved tables [default: where `neutron tables build` puts them]
+    #[arg(long, value_name = "DIR")]
+    table_path: Option<PathBuf>,
+    /// Search even where a table has the answer
+    #[arg(long, conflicts_with = "table_path")]
+    no_tables: bool,
+}
+
+const DEFAULT_MOVETIME: u64 = 500;
+
+impl ThinkingArgs {
+    pub fn limits(&self) -> Limits {
+        let default = (self.depth.is_none() && self.nodes.is_none()).then_some(DEFAULT_MOVETIME);
+        let movetime = self.movetime.or(default).map(Duration::from_millis);
+        Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() }
+    }
+
+    pub fn engine(&self, resources: EngineArgs) -> anyhow::Result<Engine> {
+        if let Some(dir) = &self.table_path {
+            anyhow::ensure!(dir.is_dir(), "--table-path: {} is not a folder", dir.display());
+        }
+        let mut engine = Engine::new()?;
+        engine.set_hash(resources.hash)?;
+        engine.set_threads(resources.threads)?;
+        engine.set_table_path(self.table_path.clone().or_else(Engine::default_table_path).filter(|_| !self.no_tables));
+        Ok(engine)
+    }
+
+    /// Says, once, how to get exact values where only a table is missing.
+    pub fn suggest_table(&self, position: &Position, report: &Report) {
+        static SUGGESTED: Once = Once::new();
+        let undecided = matches!(report.lines[0].score, Score::Centipawns(_)) && !report.exact;
+        let pawns = position.to_string().split(' ').next().map_or(0, |board| board.matches(['P', 'p']).count());
+        if let Some(game) = Game::of(position.variant()).filter(|_| undecided && pawns == 10 && !self.no_tables) {
+            let command = format!("neutron tables build --variant {game}");
+            SUGGESTED.call_once(|| eprintln!("note: for exact values in this game, run `{command}` once"));
+        }
+    }
+}
+
+pub fn think(engine: &mut Engine, game: &History, limits: &Limits) -> Report {
+    let report = engine.search(game, limits);
+    warn(&report);
+    report
+}
+
+/// Tells of a table that could not be used.
+pub fn warn(report: &Report) {
+    report.table_error.iter().for_each(|error| eprintln!("warning: {error}; searching instead"));
+}
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> anyhow::Result<Box<dyn BufRead + Send>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(BufReader::new(io::stdin())));
+    }
+    Ok(Box::new(BufReader::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?)))
+}
+
+/// A score for `mover` in words. Estimates are shown from White's side, as chess players expect.
+pub fn in_words(score: Score, mover: Color, exact: bool) -> String {
+    match if mover == Color::White { score } else { -score } {
+        Score::Centipawns(_) if exact => "Draw".to_owned(),
+        Score::Centipawns(value) => format!("{:+.2}", f64::from(value) / 100.0),
+        Score::Win(turns) => wins(Color::White, turns),
+        Score::Loss(turns) => wins(Color::Black, turns),
+    }
+}
+
+fn wins(winner: Color, turns: u32) -> String {
+    match turns {
+        0 => format!("{winner} has won"),
+        1 => format!("{winner} wins in 1 turn"),
+        _ => format!("{winner} wins in {turns} turns"),
+    }
+}
+
+/// A score as UGI would give it: for the side to move, with mates in turns.
+pub fn score_json(score: Score) -> serde_json::Value {
+    match score {
+        Score::Centipawns(value) => json!({ "cp": value }),
+        Score::Win(turns) => json!({ "mate": turns.max(1) }),
+        Score::Loss(turns) => json!({ "mate": -i64::from(turns) }),
+    }
+}
+
+pub fn texts(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(ToString::to_string).collect()
+}
+
+/// `7.` before White's turn and `7...` before Black's.
+pub fn numbering(position: &Position) -> String {
+    format!("{}{}", position.move_number(), if position.side_to_move() == Color::White { "." } else { "..." })
+}
