@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::common::variant_parser;
 use crate::game::{Position, Variant};
 use crate::tables::{self, Build, Event, FULL_PAWNS, Game, Table, TableError};
 
@@ -18,14 +19,18 @@ const STEPS: u64 = 1000;
 pub struct Args {
     #[command(subcommand)]
     command: Command,
+}
+
+#[derive(clap::Args)]
+struct Common {
     /// The folder of the tables [default: the user's data folder, where the engine looks]
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, value_name = "DIR")]
     path: Option<PathBuf>,
     /// neutron, neutron-full or coneutron, which share a table, or bobail [default: neutron to build, else every table]
-    #[arg(long, global = true)]
+    #[arg(long, value_parser = variant_parser(), ignore_case = true, hide_possible_values = true)]
     variant: Option<Variant>,
     /// Threads to work with [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
@@ -36,11 +41,13 @@ enum Command {
     /// Check the checksums, and that values follow from those one turn on
     Verify(VerifyArgs),
     /// Print the counts by outcome and distance, and a longest win
-    Info,
+    Info(Common),
 }
 
 #[derive(clap::Args)]
 struct BuildArgs {
+    #[command(flatten)]
+    common: Common,
     /// Solve a reduced game with this many pawns a side
     #[arg(long, value_name = "N", default_value_t = FULL_PAWNS)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(FULL_PAWNS)))]
@@ -58,6 +65,8 @@ struct BuildArgs {
 
 #[derive(clap::Args)]
 struct VerifyArgs {
+    #[command(flatten)]
+    common: Common,
     /// How many random positions to check
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     samples: u64,
@@ -67,16 +76,18 @@ struct VerifyArgs {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let dir = args.path.or_else(tables::default_dir).context("this user has no data folder; give --path")?;
-    let game = args.variant.map(|variant| {
+    let (Command::Build(BuildArgs { common, .. }) | Command::Verify(VerifyArgs { common, .. }) | Command::Info(common)) =
+        &args.command;
+    let dir = common.path.clone().or_else(tables::default_dir).context("this user has no data folder; give --path")?;
+    let game = common.variant.map(|variant| {
         Game::of(variant).with_context(|| format!("{variant} has no table: only the 5x5 games are solved"))
     });
     let game = game.transpose()?;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.map_or(0, usize::from)).build()?;
     threads.install(|| match &args.command {
         Command::Build(args) => build(&dir, game.unwrap_or(Game::Neutron), args).map(|()| ExitCode::SUCCESS),
         Command::Verify(args) => for_each_table(&dir, game, |table| verify(table, args)),
-        Command::Info => for_each_table(&dir, game, info),
+        Command::Info(_) => for_each_table(&dir, game, info),
     })
 }
 
@@ -175,7 +186,7 @@ fn info(table: &Table) -> Result<()> {
     let lost: u64 = header.counts.iter().map(|count| count.lost).sum();
     let all = table.position_count();
     writeln!(out, "Table        {}", table.path().display())?;
-    writeln!(out, "Game         {}, {} pawns a side", header.game, header.pawns)?;
+    writeln!(out, "Game         {}\nPawns        {} a side", header.game, header.pawns)?;
     writeln!(out, "Format       version {}, {}", tables::VERSION, DecimalBytes(header.file_len))?;
     for (name, count) in [("Positions", all), ("Won", won), ("Lost", lost), ("Drawn", all.saturating_sub(won + lost))] {
         writeln!(out, "{name:13}{}", HumanCount(count))?;

@@ -14,6 +14,8 @@ use super::{path_in, resources};
 
 /// Memory for the file's directory, the blocks on their way out and the program itself.
 const HEADROOM: u64 = 100_000_000;
+/// Disk space for a file's counts and model.
+const HEADER: u64 = 600_000;
 /// The share of a build that goes into writing the table.
 const SAVING: f64 = 0.08;
 
@@ -46,7 +48,7 @@ pub struct Build {
 
 impl Build {
     pub fn new(dir: &Path, game: Game, pawns: u8) -> Result<Self, TableError> {
-        Ok(Self { files: Files::lock(dir, game)?, layout: Layout::new(game, pawns) })
+        Ok(Self { files: Files::lock(dir, game)?, layout: Layout::new(game, pawns).at(dir)? })
     }
 
     /// The bytes of memory that it needs.
@@ -58,7 +60,7 @@ impl Build {
     pub fn disk(&self) -> u64 {
         let positions = self.layout.row_count() as u64 * self.layout.width() as u64;
         // Half a byte a position, and a row's length and the coder's state.
-        let file = positions / 2 + (self.layout.row_count() * 7 + self.layout.sets.len() * 2 * ENTRY) as u64;
+        let file = HEADER + positions / 2 + (self.layout.row_count() * 7 + self.layout.sets.len() * 2 * ENTRY) as u64;
         2 * file - self.files.checkpoint.metadata().map_or(0, |checkpoint| checkpoint.len().min(file))
     }
 
@@ -106,7 +108,7 @@ fn start(layout: Layout, files: &Files, report: impl Fn(Event)) -> Result<Solver
         Err(error) => {
             report(Event::Discarded(error));
             drop(solver);
-            solver = Solver::new(Layout::new(game, pawns)).at(&files.table)?;
+            solver = Layout::new(game, pawns).and_then(Solver::new).at(&files.table)?;
         }
     }
     Ok(solver)
@@ -115,10 +117,10 @@ fn start(layout: Layout, files: &Files, report: impl Fn(Event)) -> Result<Solver
 /// The share of a build that goes into the passes before this one: a curve fitted to full builds.
 fn solved(game: Game, turns: usize) -> f64 {
     let half_way: f64 = match game {
-        Game::Neutron => 16.0,
-        Game::Bobail => 30.0,
+        Game::Neutron => 19.0,
+        Game::Bobail => 44.0,
     };
-    (1.0 - SAVING) * (1.0 - 0.5f64.powf(turns as f64 / half_way))
+    (1.0 - SAVING) * (1.0 - 0.5f64.powf((turns as f64 / half_way).powf(1.3)))
 }
 
 /// The files of one table's build. Holding this keeps other builds of that table out.

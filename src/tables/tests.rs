@@ -177,7 +177,7 @@ fn a_file_that_shrinks_while_open_is_an_error() {
 
 /// Saves a game with two pawns as it stands after `passes` passes.
 fn save_early(path: &Path, game: Game, passes: usize, finished: bool) {
-    let mut solver = Solver::new(Layout::new(game, 2)).unwrap();
+    let mut solver = Solver::new(Layout::new(game, 2).unwrap()).unwrap();
     (0..passes).for_each(|_| assert!(solver.pass()));
     save::save(&solver, finished, &mut fs::File::create(path).unwrap(), |_| {}).unwrap();
 }

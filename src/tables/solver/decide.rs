@@ -6,14 +6,13 @@ use std::sync::atomic::AtomicU32;
 
 use rayon::prelude::*;
 
-use super::layout::{Layout, Reply, Row};
+use super::layout::{Layout, Replies, Reply, Row};
 use super::mask::{Lifted, Mask};
 use super::{Solver, publish};
 use crate::cpu;
 use crate::tables::board::{
     Each, MIDDLE, SQUARES, Squares, WRONG_RANK, images, is_canonical, neighbours, neutrons_allowing, place, reach,
 };
-use crate::tables::index::FULL_PAWNS;
 use crate::tables::value::Count;
 use crate::tables::vectorised;
 
@@ -56,7 +55,7 @@ impl Solver {
                 distance,
                 tally: Tally::default(),
                 pawn_moves: Vec::new(),
-                pawn_ends: Default::default(),
+                slides: [Slide::default(); MAX_SLIDES],
                 lifted: [[Lifted::EMPTY; 2]; SQUARES],
             };
             vectorised(
@@ -106,15 +105,31 @@ impl Set<'_> {
     }
 }
 
-/// A pawn move from the half-way positions with the neutron on one square.
-#[derive(Clone, Copy)]
-struct PawnMove {
-    reply: u32,
-    neutron: u8,
-    /// The pawn's place among the others afterwards.
-    place: u8,
+/// A pawn's slide, and the neutron squares with which it is worth a look.
+#[derive(Clone, Copy, Default)]
+struct Slide {
+    neutrons: Squares,
+    replies: Replies,
+    places: Places,
 }
 
+/// A slide with the neutron on one square.
+#[derive(Clone, Copy)]
+struct PawnMove {
+    neutron: u8,
+    reply: u32,
+    places: Places,
+}
+
+/// How many pawns come before the one that moves.
+#[derive(Clone, Copy, Default)]
+struct Places {
+    before: u8,
+    after: u8,
+}
+
+/// Ten pawns, none of which sees more than 16 squares.
+const MAX_SLIDES: usize = 160;
 const WINS: usize = 0;
 const HOPES: usize = 1;
 
@@ -124,9 +139,9 @@ struct Task<'a> {
     news: &'a [AtomicU32],
     distance: u8,
     tally: Tally,
-    /// The moves from one set, pawn by pawn, and where each pawn's end.
+    /// The moves from one set, pawn by pawn.
+    slides: [Slide; MAX_SLIDES],
     pawn_moves: Vec<PawnMove>,
-    pawn_ends: [usize; 2 * FULL_PAWNS as usize],
     /// What one pawn's moves lead to, by neutron square. Empty between pawns.
     lifted: [[Lifted; 2]; SQUARES],
 }
@@ -238,22 +253,29 @@ impl Task<'_> {
     /// Listing them first gives the replies time to arrive from memory.
     #[inline(always)]
     fn list_pawn_moves(&mut self, pawns: Squares, wanted: Squares, needed: &[Mask; SQUARES]) {
-        self.pawn_moves.clear();
-        for ((from, pawn), end) in Each(pawns).zip(&self.layout.pawns).zip(&mut self.pawn_ends) {
-            let mut neutrons = 0;
+        let mut len = 0;
+        for (before, (from, pawn)) in Each(pawns).zip(&self.layout.pawns).enumerate() {
+            let mut owned = 0;
             for neutron in Each(wanted) {
-                neutrons |= Squares::from((needed[neutron] & pawn.owned).any()) << neutron;
+                owned |= Squares::from((needed[neutron] & pawn.owned).any()) << neutron;
             }
-            for to in Each(if neutrons == 0 { 0 } else { reach(from, pawns) }) {
+            // No branch here depends on a look-up, so the cache misses overlap.
+            for to in Each(if owned == 0 { 0 } else { reach(from, pawns) }) {
                 let moved = pawns ^ 1 << from ^ 1 << to;
                 let replies = self.layout.replies[self.layout.index.set_number(moved)];
-                for neutron in Each(neutrons & replies.contested & neutrons_allowing(from, to, pawns)) {
-                    let reply = replies.first + place(replies.contested, neutron) as u32;
-                    cpu::prefetch(&self.replies[reply as usize]);
-                    self.pawn_moves.push(PawnMove { reply, neutron: neutron as u8, place: place(moved, to) as u8 });
-                }
+                let neutrons = owned & replies.contested & neutrons_allowing(from, to, pawns);
+                let places = Places { before: before as u8, after: place(moved, to) as u8 };
+                self.slides[len] = Slide { neutrons, replies, places };
+                len += usize::from(neutrons != 0);
             }
-            *end = self.pawn_moves.len();
+        }
+        self.pawn_moves.clear();
+        for &Slide { neutrons, replies, places } in &self.slides[..len] {
+            for neutron in Each(neutrons) {
+                let reply = replies.first + place(replies.contested, neutron) as u32;
+                cpu::prefetch(&self.replies[reply as usize]);
+                self.pawn_moves.push(PawnMove { neutron: neutron as u8, reply, places });
+            }
         }
     }
 
@@ -261,23 +283,23 @@ impl Task<'_> {
     #[inline(always)]
     fn try_pawn_moves(&mut self) -> [[Mask; 2]; SQUARES] {
         let mut found = [[Mask::EMPTY; 2]; SQUARES];
-        let mut first = 0;
-        for (pawn, &end) in self.layout.pawns.iter().zip(&self.pawn_ends) {
-            let mut neutrons = 0;
-            for pawn_move in &self.pawn_moves[first..end] {
-                let reply = &self.replies[pawn_move.reply as usize];
-                let moved = &self.layout.pawns[usize::from(pawn_move.place)];
-                let [wins, hopes] = &mut self.lifted[usize::from(pawn_move.neutron)];
-                moved.lift(reply.lost, wins);
-                moved.lift(!reply.won, hopes);
-                neutrons |= 1 << pawn_move.neutron;
-            }
-            for neutron in Each(neutrons) {
-                for (found, lifted) in found[neutron].iter_mut().zip(&mut self.lifted[neutron]) {
-                    *found |= pawn.put(mem::replace(lifted, Lifted::EMPTY));
+        let mut neutrons = 0;
+        for (i, &PawnMove { neutron, reply, places }) in self.pawn_moves.iter().enumerate() {
+            let reply = &self.replies[reply as usize];
+            let moved = &self.layout.pawns[usize::from(places.after)];
+            let [wins, hopes] = &mut self.lifted[usize::from(neutron)];
+            moved.lift(reply.lost, wins);
+            moved.lift(!reply.won, hopes);
+            neutrons |= 1 << neutron;
+            // All of one pawn's moves are taken back together.
+            if self.pawn_moves.get(i + 1).is_none_or(|next| next.places.before != places.before) {
+                let pawn = &self.layout.pawns[usize::from(places.before)];
+                for neutron in Each(mem::take(&mut neutrons)) {
+                    for (found, lifted) in found[neutron].iter_mut().zip(&mut self.lifted[neutron]) {
+                        *found |= pawn.put(mem::replace(lifted, Lifted::EMPTY));
+                    }
                 }
             }
-            first = end;
         }
         found
     }

@@ -36,47 +36,48 @@ pub struct Reply {
 }
 
 /// Where one set's replies are.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Replies {
     pub first: u32,
     /// The neutron squares that have one. From the others the opponent reaches the goal at once.
     pub contested: Squares,
 }
 
-/// The part of the solver that never changes. Its lists go by set number, and have an entry to spare at the end.
+/// The part of the solver that never changes. Its lists go by set number.
 pub struct Layout {
     pub game: Game,
     pub index: Index,
     pub pawns: Vec<Pawn>,
     pub sets: Vec<Squares>,
-    pub first_row: Vec<u32>,
+    pub first_row: Buffer<u32>,
     /// Half-way positions: the neutron has moved, to any free middle square, and a pawn is due.
-    pub first_half: Vec<u32>,
-    pub replies: Vec<Replies>,
+    pub first_half: Buffer<u32>,
+    pub replies: Buffer<Replies>,
 }
 
 impl Layout {
-    pub fn new(game: Game, pawns: u8) -> Self {
+    pub fn new(game: Game, pawns: u8) -> io::Result<Self> {
         let index = Index::new(pawns);
         let sets: Vec<_> = index.sets().collect();
         let firsts = |squares: &dyn Fn(Squares) -> Squares| {
             let mut next = 0;
-            let count = |set| if is_canonical(set) { squares(set).count_ones() } else { 0 };
-            sets.iter().copied().chain([0]).map(|set| take(&mut next, count(set))).collect()
+            by_set(&sets, |set| take(&mut next, if is_canonical(set) { squares(set).count_ones() } else { 0 }))
         };
         let mut next = 0;
-        let contested = sets.iter().map(|&set| flip(game.contested(flip(set)))).chain([0]);
-        Self {
+        let replies = by_set(&sets, |set| {
+            let contested = flip(game.contested(flip(set)));
+            Replies { first: take(&mut next, contested.count_ones()), contested }
+        });
+        Ok(Self {
             game,
             pawns: (0..2 * usize::from(pawns)).map(|i| Pawn::new(&index, i)).collect(),
-            first_row: firsts(&|set| game.contested(set)),
-            first_half: firsts(&|set| MIDDLE & !set),
-            replies: contested
-                .map(|contested| Replies { first: take(&mut next, contested.count_ones()), contested })
-                .collect(),
+            first_row: firsts(&|set| game.contested(set))?,
+            first_half: firsts(&|set| MIDDLE & !set)?,
+            replies: replies?,
             index,
             sets,
-        }
+        })
     }
 
     /// Positions in a row.
@@ -123,6 +124,13 @@ impl Layout {
         let part = |sets: Range<usize>| items.split_off_mut(..first(sets.end) - first(sets.start));
         self.chunks().map(part).map(|part| part.expect("the layout sized the buffer")).collect()
     }
+}
+
+/// An entry for each set, and one more that closes the last set's range.
+fn by_set<T: Pod>(sets: &[Squares], mut entry: impl FnMut(Squares) -> T) -> io::Result<Buffer<T>> {
+    let mut entries = Buffer::new(sets.len() + 1)?;
+    entries.iter_mut().zip(sets.iter().chain(&[0])).for_each(|(slot, &set)| *slot = entry(set));
+    Ok(entries)
 }
 
 /// Zeroed memory in huge pages where the system has them, since the solver reads gigabytes out of order.

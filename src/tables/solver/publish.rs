@@ -125,10 +125,11 @@ impl Task<'_> {
         for neutron in Each(update.neutrons) {
             let square = flip(if update.mirrored { mirror(1 << neutron) } else { 1 << neutron });
             let row = &self.rows[update.rows.start + place(contested, square.ilog2() as usize)];
+            let reply = &mut replies[place(layout.replies[update.number].contested, neutron)];
+            cpu::prefetch(reply);
             let (mut won, mut lost) = (Mask::EMPTY, Mask::EMPTY);
             (row.fresh & row.won).for_each(|i| won.insert(reordering[i].into()));
             (row.fresh & !row.won).for_each(|i| lost.insert(reordering[i].into()));
-            let reply = &mut replies[place(layout.replies[update.number].contested, neutron)];
             reply.won |= won;
             reply.lost |= lost;
             if self.stale.is_some() {
