@@ -1,5 +1,5 @@
 // Measures how soon a turn shows while the engine analyses: from the last click to the frame after the
-// engine's new position has been drawn. Run it with NEUTRON_BIN set to a release build.
+// engine's new position has been drawn.
 
 import { Rig } from "./harness.js";
 

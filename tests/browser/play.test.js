@@ -118,6 +118,11 @@ test("turns are typed loosely, and trying another keeps the first", () =>
   rig.withTab({}, async (tab) => {
     await tab.submit("typed", "B1-B4 a3, C5-C2");
     await tab.sees("#moves [aria-current]", "c3a3,c5c2");
+    await tab.page.click("#undo");
+    await tab.submit("typed", "a3");
+    await tab.sees("#status-detail", /Step 2 of 2/);
+    await tab.submit("typed", "c5c2");
+    await tab.sees("#moves [aria-current]", "c3a3,c5c2");
     await tab.submit("typed", "a3a4,a1a3 a1a1");
     await tab.sees("#notice-text", /move 2 for black, “a1a1” is not legal; try /);
     await tab.sees("#moves [aria-current]", "c3a3,c5c2");

@@ -3,7 +3,7 @@
 import { Engine, EngineFault } from "./engine.js";
 import { Entry } from "./entry.js";
 import { Game } from "./game.js";
-import { cleanFen, stepsOf } from "./notation.js";
+import { cleanFen, stepsOf, turnsFrom } from "./notation.js";
 import { notify } from "./notice.js";
 import { readMoves } from "./pgn.js";
 import { importGame } from "./record.js";
@@ -76,7 +76,9 @@ export class App {
     this.game = game;
     this.settings = settings;
     this.entry = new Entry(game.state, false);
-    this.thinker = new Thinker(new Searcher(search));
+    const searcher = new Searcher(search);
+    searcher.onComplaint = (cause) => notify("error", `The engine reports: ${cause}`);
+    this.thinker = new Thinker(searcher);
     this.thinker.onTurn = (job, turn) => this.#receive(job, turn);
     this.thinker.onError = (error) => this.#halt(error);
     for (const engine of [rules, search]) engine.onCrash = (fault) => this.#restart(engine, fault);
@@ -127,7 +129,7 @@ export class App {
   }
 
   /**
-   * Plays typed turns, which may finish the one begun on the board.
+   * Plays typed turns. One step alone may begin a turn, or finish the one begun.
    * @param {string} text
    */
   type(text) {
@@ -135,8 +137,10 @@ export class App {
       if (!this.entry.open) throw new Error(this.game.state.result ? "the game is over" : "it is the engine’s turn");
       const { steps, more } = readMoves(text);
       if (more) throw new Error("the text goes on after the result");
-      const finishes = this.entry.steps.length === 1 && steps.length === 1;
-      await this.game.play(finishes ? [...this.entry.steps, ...steps] : steps);
+      const { entry } = this;
+      const [first, second] = stepsOf((steps.length === 1 && turnsFrom(steps[0], entry.turns)[0]) || "");
+      if (second && !entry.begun) entry.add(first);
+      else await this.game.play(steps.length === 1 ? [...entry.steps, ...steps] : steps);
     });
   }
 

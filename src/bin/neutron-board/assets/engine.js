@@ -30,7 +30,7 @@ class Process {
   constructor(role) {
     this.#socket = new WebSocket(`ws://${location.host}/engine/${role}`);
     this.#socket.onmessage = ({ data }) => this.#waiters[0]?.take(data) && this.#waiters.shift();
-    this.#socket.onclose = ({ reason }) => this.end(reason || "neutron-board is not running");
+    this.#socket.onclose = ({ reason }) => this.end(reason || "the neutron-board server is not running");
     // A page left for another may be kept in memory, and must not keep a search running.
     addEventListener("pagehide", () => {
       this.#socket.onclose = null;

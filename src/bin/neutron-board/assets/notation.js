@@ -82,15 +82,25 @@ export function cleanFen(text) {
   return fen;
 }
 
+/** A step as typed, in any case and with hyphens or marks, made plain. @param {string} typed */
+const plain = (typed) => typed.toLowerCase().replace(/[-–—x:=+#!?]/g, "");
+
 /**
- * Takes the next turn off a list of steps as people type them: in any case, with hyphens, and perhaps
- * with only the neutron's target. The legal turns tell whether one step is a whole turn.
+ * The legal turns that start with a typed step, which may give only its target.
+ * @param {string} typed
+ * @param {string[]} legal
+ */
+export const turnsFrom = (typed, legal) =>
+  legal.filter((turn) => [stepsOf(turn)[0], target(turn)].includes(plain(typed)));
+
+/**
+ * Takes the next turn off a list of typed steps. The legal turns tell whether one step is a whole turn.
  * @param {string[]} steps
  * @param {string[]} legal
  */
 export function takeTurn(steps, legal) {
-  const [first, second = ""] = steps.slice(0, 2).map((step) => step.toLowerCase().replace(/[-–—x:=+#!?]/g, ""));
-  const begun = legal.filter((turn) => [stepsOf(turn)[0], target(turn)].includes(first));
+  const [first, second = ""] = steps.slice(0, 2).map(plain);
+  const begun = turnsFrom(first, legal);
   const whole = begun.filter((turn) => stepsOf(turn).length === 1 || stepsOf(turn)[1] === second);
   if (whole.length === 1) {
     steps.splice(0, stepsOf(whole[0]).length);

@@ -18,6 +18,9 @@ import { PATIENCE, errorIn, positionCommand } from "./engine.js";
  */
 
 export class Searcher {
+  /** Called with an error that the engine searched on from, such as a damaged table. @type {(cause: string) => void} */
+  onComplaint = () => {};
+  #lastComplaint = "";
   /** @type {Promise<unknown>} */
   #latest = Promise.resolve();
   /** @type {object | null} */
@@ -52,11 +55,10 @@ export class Searcher {
     process.send(positionCommand(line));
     process.send(milliseconds === null ? "go infinite" : `go movetime ${milliseconds}`);
 
-    /** @type {string | undefined} */
-    let cause;
     const answer = process.read("bestmove", (text) => {
       if (signal.aborted) return;
-      cause ??= errorIn(text);
+      const cause = errorIn(text);
+      if (cause && cause !== this.#lastComplaint) this.onComplaint((this.#lastComplaint = cause));
       if (text === "info string exact") onExact();
       const info = parseInfo(text);
       if (info) onInfo(info);
@@ -69,9 +71,7 @@ export class Searcher {
     signal.addEventListener("abort", stop);
     const turn = (await answer.finally(() => signal.removeEventListener("abort", stop))).split(" ")[1];
 
-    if (signal.aborted) return null;
-    if (cause && turn === "(none)") throw new Error(cause);
-    return turn;
+    return signal.aborted ? null : turn;
   }
 }
 
