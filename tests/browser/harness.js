@@ -1,6 +1,6 @@
 // A server, a browser and a tab to drive as a person would.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -37,17 +37,18 @@ export async function eventually(condition, complaint) {
 }
 
 export class Rig {
-  /** Has no tables in it, whatever the machine has. */
   folder = mkdtempSync(join(tmpdir(), "neutron-board-"));
 
-  /** @param {string[]} args for `neutron-board` */
-  async start(args = []) {
+  /** @param {string} [tables] a folder of tables; by default a new one, with Neutron for two pawns a side */
+  async start(tables) {
+    if (!tables) execFileSync(join(BIN, "neutron"), ["tables", "build", "--pawns", "2", "--path", this.folder]);
+    const args = ["--option", `Table Path=${tables ?? this.folder}`];
     // The real engine, after noting its process number.
     const engine = join(this.folder, "engine");
-    writeFileSync(engine, '#!/bin/sh\necho $$ >>"$XDG_DATA_HOME/pids"\nexec "$ENGINE"\n', { mode: 0o755 });
+    writeFileSync(engine, '#!/bin/sh\necho $$ >>"$PIDS"\nexec "$ENGINE"\n', { mode: 0o755 });
     this.server = spawn(join(BIN, "neutron-board"), ["--no-open", "--port", "0", "--engine", engine, ...args], {
       stdio: ["ignore", "pipe", "inherit"],
-      env: { ...process.env, XDG_DATA_HOME: this.folder, ENGINE: join(BIN, "neutron") },
+      env: { ...process.env, PIDS: join(this.folder, "pids"), ENGINE: join(BIN, "neutron") },
     });
     [this.url] = await once(createInterface(this.server.stdout), "line", { signal: AbortSignal.timeout(PATIENCE) });
     this.browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });

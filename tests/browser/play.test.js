@@ -187,35 +187,19 @@ test("crashed engines are reported and restarted with the game intact", () =>
     await tab.sees(".line:first-child b", /^a4/);
   }));
 
-/**
- * Stands in for the search engine alone.
- * @param {(width: number) => string[]} answer the lines that follow `go`
- */
-const searchStub = (answer) => (page) =>
-  page.routeWebSocket(/search$/, (socket) => {
-    let width = 1;
-    socket.send("option name MultiPV type spin default 1 min 1 max 256");
-    socket.send("readyok");
-    socket.onMessage((line) => {
-      width = Number(line.match(/MultiPV value (\d+)/)?.[1] ?? width);
-      if (line.startsWith("go")) answer(width).forEach((text) => socket.send(text));
-      if (line === "stop") socket.send("bestmove b1b4");
-    });
-  });
-
-test("a table's answers mark every turn", () => {
-  const scores = { b1b4: "mate 11", b1a2: "cp 0", b1e4: "mate -6", a1a4: "mate -8", a1b2: "mate -4" };
-  const lines = Object.entries(scores).map(([turn, score], i) => `info multipv ${i + 1} score ${score} pv ${turn}`);
-  const prepare = searchStub((width) => ["info string exact", ...lines.slice(0, width)]);
-  return rig.withTab({ prepare }, async (tab) => {
+test("with a table, every turn is marked won, drawn or lost", () =>
+  rig.withTab({ fen: "5/2p2/2*2/5/P1P1p w n 1" }, async (tab) => {
     await tab.page.check("#analyse");
-    await tab.sees("#lines", /^Win 11\sb1b4\s+Draw\sb1a2\s+Loss 8\sa1a4\s+Loss 6\sb1e4\s+Loss 4\sa1b2\s*$/);
-    await tab.sees("#summary", "White wins in 11 turns");
-    await tab.sees("#verdicts [data-at=a1]", "L8");
-    await tab.square("b1").click();
-    await tab.sees("#verdicts", /^W11\s+=\s+L6$/);
-  });
-});
+    await tab.sees("#summary", "White wins in 15 turns");
+    await tab.sees("#lines", /^(?:(?:Win \d+|Draw|Loss \d+)\s\S+\s*){38}$/);
+    await tab.sees(".line:first-child .verdict", "Win 15");
+    // Sliding the neutron to Black's home rank loses on the spot.
+    await tab.sees("#verdicts [data-at=a5]", "L1");
+    assert.equal(await tab.page.locator("#verdicts .verdict").count(), await tab.page.locator(".target").count());
+    await tab.square((await tab.page.innerText(".line:first-child b")).slice(2, 4)).click();
+    await tab.sees("#status-detail", /Step 2 of 2/);
+    await tab.sees("#verdicts", /W15/);
+  }));
 
 test("an engine that keeps crashing is left alone until the user tries again", () => {
   let [starts, healthy] = [0, false];
@@ -237,7 +221,11 @@ test("an engine that keeps crashing is left alone until the user tries again", (
 });
 
 test("an engine's output stays text, and its illegal turn is not played", () => {
-  const prepare = searchStub(() => ["info score cp 5 pv <img/src=x>", "bestmove <img/src=y>"]);
+  const prepare = (page) =>
+    page.routeWebSocket(/search$/, (socket) => {
+      socket.send("readyok");
+      socket.onMessage((line) => line.startsWith("go") && socket.send("bestmove <img/src=y>"));
+    });
   return rig.withTab({ prepare }, async (tab) => {
     await tab.page.check("#mode-black");
     await tab.sees("#notice-text", /^The engine chose “<img\/src=y>”, which is not legal/);
