@@ -9,7 +9,11 @@ use super::runner::EVENT;
 use super::schedule::Fixture;
 use super::tally::opening;
 use super::{Error, Match, Tally};
+use crate::game::History;
 use crate::record::{GameResult, Reader, Record};
+
+/// Enough games to notice another book. Random openings take too long to draw them all again.
+const OPENINGS_CHECKED: usize = 200;
 
 pub struct Archive {
     file: File,
@@ -52,7 +56,8 @@ impl Archive {
             end = reader.closed_at();
             let game = game.map_err(|error| refuse(error.to_string()))?;
             let number = done.len() + 1;
-            let fixture = identify(plan, &game).map_err(|problem| refuse(format!("game {number} {problem}")))?;
+            let fixture = identify(plan, &game, number <= OPENINGS_CHECKED)
+                .map_err(|problem| refuse(format!("game {number} {problem}")))?;
             if !done.insert(fixture) {
                 return Err(refuse(format!("round {fixture} is there twice")));
             }
@@ -93,10 +98,11 @@ impl Archive {
 }
 
 /// Which game of the match this is, or how it differs from what the match would have played.
-fn identify(plan: &Match, game: &Record) -> Result<Fixture, String> {
+fn identify(plan: &Match, game: &Record, check_opening: bool) -> Result<Fixture, String> {
     let round = game.tag("Round").unwrap_or("?");
     let fixture = plan.schedule.find(round).ok_or(format!("is of round {round}, outside these --games and --shard"))?;
-    let expected = plan.blank_record(fixture);
+    let line = if check_opening { plan.openings.get(fixture.round) } else { History::new(game.start) };
+    let expected = plan.blank_record(fixture, &line);
     if game.start.variant() != plan.variant {
         return Err(format!("is of {}, not {}", game.start.variant(), plan.variant));
     }
@@ -106,7 +112,7 @@ fn identify(plan: &Match, game: &Record) -> Result<Fixture, String> {
             return Err(format!("has {name} \"{found}\" where this match has \"{value}\""));
         }
     }
-    if game.start != expected.start || opening(game) != opening(&expected) {
+    if check_opening && (game.start != expected.start || opening(game) != opening(&expected)) {
         return Err("has another opening than this match gives it".into());
     }
     if game.result == GameResult::Unfinished {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::Openings;
+use super::RandomLines;
 use crate::engine::{Engine, EngineError};
 use crate::game::{History, Position};
 use crate::search::{Limits, Score};
@@ -18,7 +18,7 @@ const HASH_MEGABYTES: usize = 2;
 
 /// Yields distinct positions, the same ones in the same order with any number of threads.
 pub struct BalancedOpenings {
-    candidates: Openings,
+    candidates: RandomLines,
     judge: Judge,
     engines: Vec<Engine>,
     drawn: u32,
@@ -34,7 +34,7 @@ pub struct Judge {
 }
 
 impl BalancedOpenings {
-    pub fn new(candidates: Openings, judge: Judge, threads: usize) -> Result<Self, EngineError> {
+    pub fn new(candidates: RandomLines, judge: Judge, threads: usize) -> Result<Self, EngineError> {
         let engine = |_| Engine::new().and_then(|mut engine| engine.set_hash(HASH_MEGABYTES).map(|()| engine));
         let engines = (0..threads).map(engine).collect::<Result<_, _>>()?;
         Ok(Self { candidates, judge, engines, drawn: 0, seen: HashSet::new(), found: Vec::new().into_iter() })

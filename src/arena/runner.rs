@@ -11,7 +11,7 @@ use super::process::Failure;
 use super::referee::{Ending, Game};
 use super::schedule::Fixture;
 use super::{Adjudication, Context, EngineSpec, Error, Openings, Schedule, Termination, TimeLimit};
-use crate::game::{Color, Variant};
+use crate::game::{Color, History, Variant};
 use crate::record::{GameResult, Record, Turn};
 
 pub(super) const EVENT: &str = "neutron match";
@@ -71,8 +71,7 @@ impl Match {
     }
 
     /// A game's record before the engines have moved.
-    pub(super) fn blank_record(&self, fixture: Fixture) -> Record {
-        let opening = self.openings.get(fixture.round);
+    pub(super) fn blank_record(&self, fixture: Fixture, opening: &History) -> Record {
         let mut record = Record::new(opening.start());
         record.turns.extend(opening.moves().iter().map(|&mv| Turn { mv, nag: None, comment: BOOK.into() }));
         let [white, black] = fixture.engines.map(|index| &self.engines[index]);
@@ -103,8 +102,9 @@ impl Worker<'_> {
 
     fn play(&mut self, fixture: Fixture) -> Result<(), Error> {
         self.idle.extract_if(.., |(index, _)| !fixture.engines.contains(index)).for_each(|(_, player)| player.quit());
-        let mut record = self.plan.blank_record(fixture);
-        let mut game = Game::new(fixture.engines.map(|index| &self.entrants[index]), record.history());
+        let opening = self.plan.openings.get(fixture.round);
+        let mut record = self.plan.blank_record(fixture, &opening);
+        let mut game = Game::new(fixture.engines.map(|index| &self.entrants[index]), opening);
         let mut players = [self.seat(fixture.engines[0])?, self.seat(fixture.engines[1])?];
         let ending = match &mut players {
             [Ok(white), Ok(black)] => game.play([white, black], self.plan.adjudication),

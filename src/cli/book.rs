@@ -8,7 +8,7 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::common::VariantArg;
-use crate::arena::{BalancedOpenings, Judge, MAX_OPENING_TURNS, Openings};
+use crate::arena::{BalancedOpenings, Judge, RandomLines};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  neutron book --variant neutron7 --count 500 > book.txt")]
@@ -20,7 +20,7 @@ pub struct Args {
     count: u32,
     /// Random turns in each
     #[arg(long, value_name = "N", default_value_t = 4)]
-    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_OPENING_TURNS)))]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(RandomLines::MAX_TURNS)))]
     turns: u32,
     /// Nodes in the search that judges each
     #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = value_parser!(u64).range(1..))]
@@ -38,7 +38,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { variant: VariantArg { variant }, count, turns, nodes, max_score, seed, threads } = args;
-    let candidates = Openings::Random { start: variant.start(), turns, seed };
+    let candidates = RandomLines::new(variant, turns, seed)?;
     let openings = BalancedOpenings::new(candidates, Judge { nodes, max_score }, threads.into())?;
 
     let mut out = io::stdout();

@@ -15,8 +15,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::common::VariantArg;
 use super::summary::{self, Summary};
 use crate::arena::{
-    self, Adjudication, Archive, Context, EngineSpec, Event, Limits, MAX_OPENING_TURNS, Match, Openings, Schedule,
-    Shard, Tally, TimeControl, TimeLimit, Tournament, Traffic,
+    self, Adjudication, Archive, Context, EngineSpec, Event, Limits, Match, Openings, RandomLines, Schedule, Shard,
+    Tally, TimeControl, TimeLimit, Tournament, Traffic,
 };
 
 const DEFAULT_GAMES: u32 = 20;
@@ -91,7 +91,7 @@ pub struct Args {
     sequential: bool,
     /// Turns in a random opening; 0 plays from the start
     #[arg(long, value_name = "N", default_value_t = 4, conflicts_with = "openings", help_heading = "Openings",
-        value_parser = value_parser!(u32).range(..=i64::from(MAX_OPENING_TURNS)))]
+        value_parser = value_parser!(u32).range(..=i64::from(RandomLines::MAX_TURNS)))]
     opening_turns: u32,
     /// Fixes the random openings, or the order of the book
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Openings")]
@@ -209,7 +209,7 @@ impl Args {
             adjudication: adjudication.unwrap_or_else(|problem| summary::bad_usage(problem)),
             openings: match &self.openings {
                 Some(path) => Openings::load(path, variant, (!self.sequential).then_some(self.seed))?,
-                None => Openings::Random { start: variant.start(), turns: self.opening_turns, seed: self.seed },
+                None => Openings::random(RandomLines::new(variant, self.opening_turns, self.seed)?),
             },
             seed: self.seed,
             concurrency: self.concurrency.into(),

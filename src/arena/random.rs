@@ -1,0 +1,102 @@
+//! Random openings. Most random turns in these games lose by force, so those that lose quickly are left out.
+//!
+//! Only the exhaustive search is asked, so the openings do not change when the engine's play does.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
+use crate::engine::{Engine, EngineError};
+use crate::game::{History, Move, Position, Variant};
+use crate::search::{Limits, Score};
+
+/// No turn of an opening lets the opponent force a win within this many turns.
+const HORIZON: u32 = 5;
+
+pub struct RandomLines {
+    start: Position,
+    turns: u32,
+    seed: u64,
+    prover: Engine,
+    /// Every game of a round asks for the same line.
+    last: Option<(u32, History)>,
+}
+
+/// A named algorithm, since shards on different machines must agree.
+pub fn generator(seed: u64, round: u32) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(round.into()))
+}
+
+impl RandomLines {
+    pub const MAX_TURNS: u32 = 20;
+
+    pub fn new(variant: Variant, turns: u32, seed: u64) -> Result<Self, EngineError> {
+        let mut prover = Engine::new()?;
+        prover.set_hash(1)?;
+        Ok(Self { start: variant.start(), turns, seed, prover, last: None })
+    }
+
+    pub fn get(&mut self, round: u32) -> History {
+        let mut rng = generator(self.seed, round);
+        loop {
+            match &self.last {
+                Some((last, line)) if *last == round => return line.clone(),
+                _ => self.last = self.try_line(&mut rng).map(|line| (round, line)),
+            }
+        }
+    }
+
+    /// `None` if a side runs out of safe turns, during the line or just after it.
+    fn try_line(&mut self, rng: &mut Xoshiro256PlusPlus) -> Option<History> {
+        let mut line = History::new(self.start);
+        for _ in 0..self.turns {
+            line.push(self.safe_turn(line.position(), rng)?);
+        }
+        self.safe_turn(line.position(), rng)?;
+        line.outcome().is_none().then_some(line)
+    }
+
+    fn safe_turn(&mut self, position: Position, rng: &mut Xoshiro256PlusPlus) -> Option<Move> {
+        let mut moves = position.legal_moves();
+        moves.shuffle(rng);
+        moves.into_iter().find(|&mv| {
+            let next = position.play(mv);
+            // The shallow searches spare most of the deep ones.
+            next.outcome().is_none() && (1..=HORIZON).step_by(2).all(|turns| !self.wins_within(next, turns))
+        })
+    }
+
+    fn wins_within(&mut self, position: Position, turns: u32) -> bool {
+        let report = self.prover.search(&History::new(position), &Limits { mate: Some(turns), ..Limits::default() });
+        matches!(report.lines[0].score, Score::Win(length) if length <= turns)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn openings_are_varied_repeatable_and_undecided() {
+        for &variant in Variant::ALL {
+            let ends = |seed, turns, rounds: &[u32]| {
+                let mut lines = RandomLines::new(variant, turns, seed).unwrap();
+                rounds.iter().map(|&round| lines.get(round).position()).collect::<Vec<_>>()
+            };
+            let first = ends(1, 4, &[0, 1, 2, 3, 4, 5]);
+            assert_eq!(ends(1, 4, &[5, 2, 2]), [first[5], first[2], first[2]]);
+            assert_eq!(ends(1, 0, &[7]), [variant.start()]);
+            let all = [first, ends(2, 4, &[0, 1, 2]), ends(1, RandomLines::MAX_TURNS, &[0])].concat();
+            assert_eq!(all.iter().map(Position::key).collect::<HashSet<_>>().len(), 10, "{variant}");
+
+            let mut engine = Engine::new().unwrap();
+            for end in all {
+                let report = engine.search(&History::new(end), &Limits { depth: Some(HORIZON), ..Limits::default() });
+                let score = report.lines[0].score;
+                assert!(!matches!(score, Score::Win(..=HORIZON) | Score::Loss(..=HORIZON)), "{end}: {score:?}");
+            }
+        }
+    }
+}
