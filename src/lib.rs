@@ -22,7 +22,6 @@ mod engine;
 mod eval;
 mod game;
 mod protocol;
-#[allow(dead_code, unused_imports)]
 mod record;
 mod search;
 mod tables;

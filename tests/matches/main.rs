@@ -34,6 +34,8 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(NEUTRON);
         command.args(shlex::split(arguments).unwrap()).current_dir(&self.0);
+        // Solved tables in the user's data folder would change the games.
+        command.envs(["HOME", "XDG_DATA_HOME"].map(|name| (name, self.0.path())));
         command
     }
 

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Runs the match scripts briefly, against the program that `cargo test` built.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+export NEUTRON=$root/target/debug/neutron
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+quick=(--variant neutron7 --depth 1 --each option.Hash=1)
+
+fail() {
+    echo "failed: $1" >&2
+    exit 1
+}
+
+[[ $("$root/scripts/selfplay.sh" "${quick[@]}" --games 4) == *"Terminations: normal 4"* ]] || fail selfplay.sh
+
+[[ $("$root/scripts/client.py" "$NEUTRON" --movetime 5 | tail -n 1) =~ ^(p1win|p2win|draw):\ [a-z] ]] || fail client.py
+[[ $("$root/scripts/client.py" "$NEUTRON" --variant chess 2>&1) == error:*chess* ]] || fail "client.py with bad input"
+
+# A name that the shell or parallel would mangle if it were not quoted.
+match=("${quick[@]}" --games 10 --engine "name=it's {} \$HOME;" depth=2 --json)
+whole=$("$NEUTRON" match "${match[@]}")
+[[ $("$root/scripts/shards.sh" "the shards" 3 "${match[@]}") == "$whole" ]] || fail shards.sh
+rm "the shards/shard-2.pgn"
+[[ $("$root/scripts/shards.sh" "the shards" 3 "${match[@]}") == "$whole" ]] || fail "shards.sh run again"
+
+status=0
+report=$(PROFILE=dev "$root/scripts/sprt.sh" HEAD "${quick[@]}" --games 4) || status=$?
+[[ $status == 4 && $report == *"SPRT of working-tree"*undecided ]] || fail sprt.sh
+echo "The scripts work."
