@@ -11,7 +11,7 @@ mod write;
 
 use std::{fmt, io};
 
-pub use list::{PositionList, parse_line};
+pub use list::PositionList;
 pub use read::Reader;
 
 use crate::game::{Color, History, Move, Position};

@@ -1,3 +1,4 @@
+use super::list::parse_line;
 use super::*;
 use crate::game::Variant;
 
