@@ -151,8 +151,11 @@ impl Model {
             let near = neighbours.map(|neighbour| row[usize::from(neighbour)]);
             let bounds = &self.bounds[context(near) * self.stride..][..self.stride];
             let slot = state as u16 % TOTAL;
-            // The likely symbols come first.
-            let symbol = bounds[1..].iter().take_while(|&&bound| bound <= slot).count();
+            let symbol = if slot < bounds[REPEATS] {
+                usize::from(slot >= bounds[1])
+            } else {
+                bounds.partition_point(|&bound| bound <= slot) - 1
+            };
             row[i] = near.get(symbol).copied().unwrap_or_else(|| (symbol - REPEATS) as Code);
             state = u32::from(bounds[symbol + 1] - bounds[symbol]) * (state >> PRECISION)
                 + u32::from(slot - bounds[symbol]);
