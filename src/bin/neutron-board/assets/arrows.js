@@ -18,6 +18,9 @@ import { verdict } from "./score.js";
 export function drawArrows(board, entry, turn) {
   const steps = turn ? stepsOf(turn) : [];
   const layer = find("arrows", SVGSVGElement);
+  const picture = JSON.stringify([turn, entry.steps.length, board.size, board.place("a1")]);
+  if (layer.dataset.shows === picture) return;
+  layer.dataset.shows = picture;
   const arrows = steps.map((step, index) => arrow(board, step, steps.length > 1 ? index + 1 : 0));
   layer.setAttribute("viewBox", `0 0 ${board.size} ${board.size}`);
   layer.replaceChildren(...arrows.slice(entry.steps.length));

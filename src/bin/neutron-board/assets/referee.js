@@ -57,24 +57,17 @@ export class Referee {
   async #describe(line) {
     const process = await this.#engine.process();
     process.set("Variant", line.variant);
-    const commands = [positionCommand(line), ...QUERIES.map((query) => `query ${query}`)];
-    const answers = await Promise.all(
-      commands.map((command) => {
-        process.send(command);
-        process.send("isready");
-        return process.untilReady();
-      }),
-    );
-    const cause = answers
-      .slice(0, 1 + REQUIRED)
-      .flat()
-      .map(errorIn)
-      .find(Boolean);
+    process.send(positionCommand(line));
+    for (const query of QUERIES) process.send(`query ${query}`);
+    process.send("isready");
+    // Each query gets one line, a response or an error; a rejected position adds an error before them.
+    const answers = (await process.untilReady()).filter((text) => text.startsWith("response") || errorIn(text));
+    const cause = answers.slice(0, REQUIRED).map(errorIn).find(Boolean);
     if (cause) throw new Error(cause);
 
-    const [fen, p1turn, turns, result, reason, check] = answers
-      .slice(1)
-      .map((lines) => (lines.find((text) => text.startsWith("response")) ?? "").slice("response".length).trim());
+    const [fen, p1turn, turns = "", result, reason = "", check] = answers.map(
+      (text) => text.match(/^response (.*)/)?.[1] ?? "",
+    );
     if (!fen) throw new EngineFault("the engine does not answer `query fen`");
     return {
       fen,
