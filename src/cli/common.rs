@@ -4,7 +4,8 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use crate::engine::Engine;
-use crate::game::{History, Position, Variant, split_moves};
+use crate::game::{History, Position, Variant};
+use crate::record::parse_line;
 
 /// Parses a variant's name, and lets clap list and complete the names.
 pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
@@ -42,11 +43,9 @@ impl PositionArgs {
     pub fn game(&self) -> anyhow::Result<History> {
         let variant = self.variant.variant;
         let start = self.fen.as_ref().map_or(Ok(variant.start()), |fen| Position::from_fen(variant, fen));
-        let mut game = History::new(start.with_context(|| format!("--fen is not a position of {variant}"))?);
-        for (count, text) in (1..).zip(split_moves(self.moves.as_deref().unwrap_or_default())) {
-            game.push(game.position().parse_move(&text).with_context(|| format!("turn {count} of --moves"))?);
-        }
-        Ok(game)
+        let start = start.with_context(|| format!("--fen is not a position of {variant}"))?;
+        let game = parse_line(variant, &format!("{start} moves {}", self.moves.as_deref().unwrap_or_default()));
+        Ok(game.context("--moves")?.unwrap_or_else(|| History::new(start)))
     }
 }
 

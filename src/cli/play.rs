@@ -9,11 +9,11 @@ use anstyle::{AnsiColor, Style};
 use super::common::{EngineArgs, PositionArgs};
 use super::thinking::{ThinkingArgs, in_words, numbering, texts, think};
 use crate::engine::Engine;
-use crate::game::{Color, History, Move, MoveError, Square, Variant};
+use crate::game::{Color, History, Move, MoveError, Square, Step, Variant};
 use crate::record::{GameResult, MAX_LINE, Record, Turn};
 use crate::search::Limits;
 
-const COMMANDS: &str = "Commands: hint, moves, undo, switch (sides), rules, new, pgn, quit.";
+const COMMANDS: &str = "Commands: hint, moves, board, undo, switch (sides), rules, new, pgn, quit.";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Side {
@@ -45,7 +45,7 @@ struct Sitting {
     human: Color,
     game: History,
     /// The neutron's move, while the piece move is awaited.
-    half_turn: Option<String>,
+    half_turn: Option<Step>,
     /// Drops the colours for a pipe or under `NO_COLOR`.
     out: Stdout,
 }
@@ -61,14 +61,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         out: AutoStream::auto(io::stdout()),
     };
     writeln!(sitting.out, "You play {} against skill level {}.", sitting.human, args.skill)?;
-    writeln!(sitting.out, "{}\n{COMMANDS}", rules(args.position.variant.variant))?;
+    writeln!(sitting.out, "{}\n{}{COMMANDS}", rules(args.position.variant.variant), sitting.example())?;
     sitting.advance()?;
     loop {
         sitting.prompt()?;
         let mut line = Vec::new();
         let ended = io::stdin().lock().take(MAX_LINE as u64).read_until(b'\n', &mut line)? == 0;
         match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
-            text if ended || ["quit", "exit", "q", "resign"].contains(&text) => break,
+            text if ended || ["quit", "exit", "q"].contains(&text) => break,
             text => sitting.obey(text)?,
         }
     }
@@ -78,18 +78,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 impl Sitting {
     fn obey(&mut self, text: &str) -> io::Result<()> {
-        let half_turn = self.half_turn.take();
         match text {
             "" => Ok(()),
-            "help" | "?" => writeln!(self.out, "Type a turn such as b1b4 or c3a3,c1c4. {COMMANDS}"),
+            "help" | "?" => writeln!(self.out, "{}{COMMANDS}", self.example()),
+            "board" => self.draw_board(),
             "rules" => writeln!(self.out, "{}", rules(self.game.position().variant())),
             "moves" => {
                 let mut moves = texts(&self.game.position().legal_moves());
+                moves.retain(|turn| self.half_turn.as_ref().is_none_or(|first| turn.starts_with(&first.to_string())));
                 moves.sort();
                 writeln!(self.out, "{}", moves.join(" "))
             }
             "hint" => self.hint(),
-            "undo" if half_turn.is_some() => Ok(()),
+            "undo" if self.half_turn.take().is_some() => Ok(()),
             "undo" => self.undo(),
             "switch" => {
                 self.human = !self.human;
@@ -100,35 +101,38 @@ impl Sitting {
                 self.advance()
             }
             "pgn" => write!(self.out, "{}", self.record()),
-            _ => self.enter(text, half_turn),
+            _ => self.enter(text),
         }
     }
 
     /// Takes a whole turn, or its two halves one after the other.
-    fn enter(&mut self, text: &str, half_turn: Option<String>) -> io::Result<()> {
+    fn enter(&mut self, text: &str) -> io::Result<()> {
         if self.game.outcome().is_some() {
             return writeln!(self.out, "The game is over. Type undo, new, pgn or quit.");
         }
         let position = self.game.position();
-        let first = half_turn.filter(|_| !text.contains(','));
-        match position.parse_move(&first.as_ref().map_or(text.to_owned(), |first| format!("{first},{text}"))) {
+        let first = self.half_turn.filter(|_| !text.contains(','));
+        match position.parse_move(&first.map_or(text.to_owned(), |first| format!("{first},{text}"))) {
             Ok(turn) => {
                 self.game.push(turn);
                 self.advance()
             }
-            Err(MoveError::Incomplete(first)) => {
-                self.half_turn = Some(first);
+            Err(MoveError::Incomplete(_)) => {
+                self.half_turn = position.read_move(text).and_then(|turn| turn.steps().next());
                 Ok(())
             }
-            Err(error) => {
-                self.half_turn = first;
-                writeln!(self.out, "{error}. Type moves for the legal turns, or help.")
-            }
+            Err(error) => writeln!(self.out, "{error}. {}Type moves for all of them.", self.example()),
         }
+    }
+
+    fn example(&self) -> String {
+        let turn = self.game.position().legal_moves().into_iter().next();
+        turn.map_or(String::new(), |turn| format!("One legal turn is {turn}. "))
     }
 
     /// Lets the engine reply if it is to move, and shows the result.
     fn advance(&mut self) -> io::Result<()> {
+        self.half_turn = None;
         let position = self.game.position();
         if self.game.outcome().is_none() && position.side_to_move() != self.human {
             self.engine.set_skill_level(self.skill);
@@ -190,7 +194,7 @@ impl Sitting {
                     Some(square) if targets.contains(&square) => piece_style(letter).underline(),
                     Some(_) => piece_style(letter),
                 };
-                write!(self.out, "{style}{letter}{style:#}{}", if letter == ' ' { " " } else { "" })?;
+                write!(self.out, "{style}{letter}{style:#}{}", if column % 2 == 0 && column > 0 { " " } else { "" })?;
             }
             writeln!(self.out)?;
         }
@@ -230,9 +234,10 @@ fn rules(variant: Variant) -> String {
         }
         _ => "Everything slides in a straight line as far as it can.",
     };
+    let opening = if variant.start().neutron_due() { "" } else { "White's first turn is a piece move alone. " };
     let goal = if variant == Variant::CoNeutron { "far" } else { "home" };
     format!(
-        "White's pieces are upper case and start on rank 1. Move the neutron, *, then one of your pieces: c3a3,c1c4.\n\
-        {pieces}\nWin by getting the neutron to your {goal} rank, or by shutting it in."
+        "White's pieces are upper case and start on rank 1. Move the neutron, *, then one of your pieces, with a comma between.\n\
+        {opening}{pieces}\nWin by getting the neutron to your {goal} rank, or by shutting it in."
     )
 }

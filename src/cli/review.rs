@@ -13,11 +13,11 @@ use super::common::{EngineArgs, VariantArg};
 use super::thinking::{self, ThinkingArgs, in_words, numbering, score_json, texts};
 use crate::engine::{Judgement, Mistake};
 use crate::game::Color;
-use crate::record::{Reader, Record};
+use crate::record::{GameResult, Reader, Record};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Games in PGN, or as typed: `1. C3-C4, C1-C3 ...`. `-` is standard input
+    /// Games in PGN, or as typed: `1. B1-B4 C3-D2, B5-A4 2. ...`. `-` is standard input
     file: PathBuf,
     #[command(flatten)]
     variant: VariantArg,
@@ -118,7 +118,12 @@ fn write_game(out: &mut impl Write, number: usize, record: &Record, turns: &[Jud
 
     let count =
         |side| turns.iter().filter(|turn| turn.mistake.is_some() && turn.position.side_to_move() == side).count();
-    let end = record.history().outcome().map_or(format!("Result: {}", record.result), |outcome| outcome.to_string());
+    let recorded = if record.result == GameResult::Unfinished {
+        "Unfinished".to_owned()
+    } else {
+        format!("Result: {}", record.result)
+    };
+    let end = record.history().outcome().map_or(recorded, |outcome| outcome.to_string());
     writeln!(out, "\n{end}. Mistakes: White {}, Black {}.\n", count(Color::White), count(Color::Black))
 }
 

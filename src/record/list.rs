@@ -38,7 +38,7 @@ impl<R: BufRead> Iterator for PositionList<R> {
 }
 
 /// Reads one line of a list; `None` if it is blank or a `#` comment. The words of the `position` command are allowed.
-pub(super) fn parse_line(variant: Variant, line: &str) -> Result<Option<History>, Fault> {
+pub fn parse_line(variant: Variant, line: &str) -> Result<Option<History>, Fault> {
     let line = line.trim();
     if line.is_empty() || line.starts_with('#') {
         return Ok(None);

@@ -11,7 +11,7 @@ mod write;
 
 use std::{fmt, io};
 
-pub use list::PositionList;
+pub use list::{PositionList, parse_line};
 pub use read::Reader;
 
 use crate::game::{Color, History, Move, Position};
@@ -81,7 +81,7 @@ pub enum Fault {
     Unclosed(&'static str),
     #[error("{0}")]
     BadStart(String),
-    #[error("move {number} for {side}, \"{text}\", is illegal{hint}; the legal turns are {legal}")]
+    #[error("move {number} for {side}, \"{text}\", is illegal{hint}; the legal turns {legal}")]
     Illegal { number: u32, side: Color, text: String, hint: String, legal: String },
     #[error("move {number} for {side}, \"{text}\", comes after the end of the game")]
     AfterEnd { number: u32, side: Color, text: String },

@@ -46,12 +46,19 @@ impl Replay {
 
     fn refuse(&self, text: &str) -> Fault {
         let (number, side) = (self.position.move_number(), self.position.side_to_move());
-        let mut legal: Vec<String> = self.position.legal_moves().iter().map(Move::to_string).collect();
+        let turns = self.position.legal_moves();
+        // Where the neutron's move is right, only the turns that begin with it are of interest.
+        let begins_alike =
+            |turn: &&Move| turn.steps().next() == self.position.read_move(text).and_then(|read| read.steps().next());
+        let narrowed = turns.iter().any(|turn| begins_alike(&turn));
+        let mut legal: Vec<String> =
+            turns.iter().filter(|turn| !narrowed || begins_alike(turn)).map(Move::to_string).collect();
         if legal.is_empty() {
             return Fault::AfterEnd { number, side, text: excerpt(text, 40) };
         }
         legal.sort();
-        Fault::Illegal { number, side, text: excerpt(text, 40), hint: self.hint(text), legal: legal.join(" ") }
+        let legal = format!("{}are {}", if narrowed { "with that neutron move " } else { "" }, legal.join(" "));
+        Fault::Illegal { number, side, text: excerpt(text, 40), hint: self.hint(text), legal }
     }
 
     /// A game that fails on its first turn is most often a game of another variant.

@@ -23,7 +23,7 @@ fn total_of(lines: &[String]) -> u64 {
 fn bad_input_exits_with_1_and_bad_usage_with_2() {
     for (args, status, cause) in [
         (&["perft", "1", "--fen", "5/5"][..], 1, "2 ranks"),
-        (&["analyse", "--moves", "b1b4 b1b4"], 1, "turn 2 of --moves"),
+        (&["analyse", "--moves", "b1b4 b1b4"], 1, "--moves: move 1 for Black"),
         (&["analyse", "no-such-file"], 1, "cannot read no-such-file"),
         (&["analyse", "-"], 1, "no position"),
         (&["review", "-"], 1, "no game"),
@@ -95,11 +95,12 @@ fn review_reads_a_typed_game_and_names_an_illegal_move() {
 #[test]
 fn play_takes_half_turns_hints_and_undo_to_the_end_of_a_game() {
     let args = ["play", "--color", "black", "--depth", "2", "--fen", "p4/5/2*2/5/P4 b n 1"];
-    let text = run(&args, "undo\nc3d3\nc3e3\na5a2\nundo\nhint\nC3-C5\na1a2\npgn\n").lines.join("\n");
+    let text = run(&args, "undo\nc3d3\nC3-E3\nmoves\na5a2\nundo\nhint\nC3-C5\na1a2\npgn\n").lines.join("\n");
     let expected = [
         "no turn of yours",
         "not a legal move",
         "and now a piece",
+        "> c3e3,a5a2 c3e3,a5e1 c3e3,a5e5\n",
         "The engine plays 2.",
         "Black wins in 1 turn",
         "Black wins: neutron on a home rank",
@@ -110,7 +111,7 @@ fn play_takes_half_turns_hints_and_undo_to_the_end_of_a_game() {
         expected.iter().try_fold(&text[..], |rest, part| rest.split_once(part).map(|split| split.1)).is_some(),
         "{text}"
     );
-    assert!(!text.contains('\x1b'));
+    assert!(text.contains("3   .  .  *  .  .\n2   .  .  .  .  .\n1   P  .  .  .  .\n    a  b  c  d  e\n"), "{text}");
 }
 
 #[test]
