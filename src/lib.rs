@@ -25,6 +25,7 @@ mod protocol;
 mod record;
 mod search;
 mod tables;
+mod training;
 
 pub use engine::{Engine, EngineError};
 pub use game::{

@@ -25,6 +25,8 @@ whole=$("$NEUTRON" match "${match[@]}")
 rm "the shards/shard-2.pgn"
 [[ $("$root/scripts/shards.sh" "the shards" 3 "${match[@]}") == "$whole" ]] || fail "shards.sh run again"
 
+# A copy of the dependencies that are already built saves minutes.
+[[ -d $root/target/sprt ]] || { mkdir "$root/target/sprt" && cp -a "$root/target/debug" "$root/target/sprt"; }
 status=0
 report=$(PROFILE=dev "$root/scripts/sprt.sh" HEAD "${quick[@]}" --games 4) || status=$?
 [[ $status == 4 && $report == *"SPRT of working-tree"*undecided ]] || fail sprt.sh

@@ -74,7 +74,7 @@ impl Schedule {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    fn holds(self, round: u32) -> bool {
+    pub fn holds(self, round: u32) -> bool {
         round % self.count == self.index - 1
     }
 }

@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod book;
 mod common;
+mod data;
 mod r#match;
 mod perft;
 mod play;
@@ -56,6 +57,9 @@ enum Command {
     Perft(perft::Args),
     /// Build, check or describe the tables that play the 5x5 games perfectly
     Tables(tables::Args),
+    /// Make positions to train the evaluation on
+    #[command(subcommand)]
+    Data(data::Args),
 }
 
 /// Runs the `neutron` program.
@@ -70,6 +74,7 @@ pub fn main() -> ExitCode {
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Play(args)) => play::run(args),
+        Some(Command::Data(args)) => data::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Tables(args)) => tables::run(args),

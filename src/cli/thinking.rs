@@ -50,6 +50,7 @@ impl ThinkingArgs {
         let mut engine = Engine::new()?;
         engine.set_hash(resources.hash)?;
         engine.set_threads(resources.threads)?;
+        engine.warm_up();
         engine.set_table_path(self.table_path.clone().or_else(Engine::default_table_path).filter(|_| !self.no_tables));
         Ok(engine)
     }
@@ -60,7 +61,8 @@ impl ThinkingArgs {
         let undecided = matches!(report.lines[0].score, Score::Centipawns(_)) && !report.exact;
         let pawns = position.to_string().split(' ').next().map_or(0, |board| board.matches(['P', 'p']).count());
         if let Some(game) = Game::of(position.variant()).filter(|_| undecided && pawns == 10 && !self.no_tables) {
-            let command = format!("neutron tables build --variant {game}");
+            let path = self.table_path.as_ref().map_or(String::new(), |dir| format!(" --path {dir:?}"));
+            let command = format!("neutron tables build --variant {game}{path}");
             SUGGESTED.call_once(|| eprintln!("note: for exact values in this game, run `{command}` once"));
         }
     }

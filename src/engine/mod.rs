@@ -10,7 +10,8 @@ use std::time::Duration;
 pub use review::{Judgement, Mistake};
 use solved::{Advice, Tables};
 
-use crate::game::{History, Move, Variant};
+use crate::eval::{self, Evaluator, Network};
+use crate::game::{History, Move, Position, Variant};
 use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
 use crate::tables::{self, TableError};
 
@@ -24,6 +25,14 @@ pub enum EngineError {
         /// The size asked for.
         megabytes: usize,
         /// What stood in the way.
+        cause: String,
+    },
+    /// The file is not a network that this program can use.
+    #[error("cannot use the network {}: {cause}", path.display())]
+    Network {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
         cause: String,
     },
     /// The threads cannot be started.
@@ -109,6 +118,16 @@ impl Engine {
         self.skill_level = level.min(Self::MAX_SKILL_LEVEL);
     }
 
+    /// Evaluates with the network in a file, in the game that it is for; with `None`, with the built-in ones again.
+    pub fn set_eval_file(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
+        let read = |path: &Path| {
+            Network::read(path)
+                .map_err(|error| EngineError::Network { path: path.to_owned(), cause: error.to_string() })
+        };
+        self.searcher.set_network(path.map(read).transpose()?);
+        Ok(())
+    }
+
     /// Where `neutron tables build` puts the solved tables, if the system has a data folder for this user.
     pub fn default_table_path() -> Option<PathBuf> {
         tables::default_dir()
@@ -122,6 +141,17 @@ impl Engine {
     /// Opens the variant's table ahead of a search, and says which file it is.
     pub(crate) fn load_table(&mut self, variant: Variant) -> Result<Option<&Path>, TableError> {
         self.tables.load(variant)
+    }
+
+    /// Takes up the transposition table's memory now. Otherwise the first search does, and may overrun a short clock.
+    pub fn warm_up(&mut self) {
+        self.searcher.warm_up();
+    }
+
+    /// The network's score for the side to move. `None` half-way through a turn, or if the rules decide at a glance.
+    pub(crate) fn static_score(&self, position: &Position) -> Option<i32> {
+        let layout = eval::layout(position.variant());
+        eval::view(position).map(|view| Evaluator::new(self.searcher.network_for(&layout)).score(&layout, &view, 0))
     }
 
     /// Forgets what earlier searches have learned. With one thread, a search by depth or nodes then repeats exactly.

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::game::{History, Move, Position, Variant};
-use crate::search::{Job, Limits, Line, Report, Score, Searcher, until_game_ends};
+use crate::game::{History, Move, Variant};
+use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher, until_game_ends};
 use crate::tables::{Game, Table, TableError, Value};
 
 /// The search that chooses among drawing turns stays within a few milliseconds.
 const TIE_BREAK_NODES: u64 = 16_000;
+
+/// With more lines than this, only the first is followed to the end: all of them would take many milliseconds.
+const MOST_FULL_LINES: usize = 8;
 
 /// The folder of tables, and the one that is open.
 #[derive(Default)]
@@ -71,11 +74,11 @@ fn advise(table: &Table, searcher: &mut Searcher, job: &Job) -> Result<Option<Ad
         report.nodes += choice.nodes;
     }
     for &(turn, value) in &ranked[..wanted] {
-        report.lines.push(line(table, job.game, turn, value)?);
+        report.lines.push(line(table, job.game, turn, value, report.lines.is_empty() || wanted <= MOST_FULL_LINES)?);
     }
     report.best_move = Some(ranked[0].0);
     report.no_win_within = job.limits.mate.filter(|&most| report.lines[0].score < Score::Win(most));
-    report.depth = job.limits.depth.unwrap_or(0).max(report.lines[0].moves.len() as u32);
+    report.depth = job.limits.depth.unwrap_or(0).min(MAX_DEPTH as u32).max(report.lines[0].moves.len() as u32);
     (report.selective_depth, report.time) = (report.depth, start.elapsed());
     Ok(Some(Advice::Answer(report)))
 }
@@ -112,11 +115,12 @@ fn repetition_may_interfere(table: &Table, game: &History, turns: &[(Move, Value
     Ok(false)
 }
 
-fn line(table: &Table, game: &History, turn: Move, value: Value) -> Result<Line, TableError> {
-    let next: Position = game.position().play(turn);
+fn line(table: &Table, game: &History, turn: Move, value: Value, in_full: bool) -> Result<Line, TableError> {
+    let next = game.position().play(turn);
+    let to_the_end = || if in_full { table.line(&next) } else { Ok(None) };
     let (score, rest) = match value {
-        Value::Win(turns) => (Score::Win(turns.into()), table.line(&next)?),
-        Value::Loss(turns) => (Score::Loss(turns.into()), table.line(&next)?),
+        Value::Win(turns) => (Score::Win(turns.into()), to_the_end()?),
+        Value::Loss(turns) => (Score::Loss(turns.into()), to_the_end()?),
         // One reply is shown, since harnesses take a score of 0 with a line of one move for a draw on the spot.
         Value::Draw => (Score::Centipawns(0), table.best_turn(&next)?.map(|reply| vec![reply])),
     };

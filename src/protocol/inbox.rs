@@ -21,6 +21,8 @@ pub struct Order {
 pub struct Search {
     pub control: Control,
     finite: bool,
+    /// `quit` lets a perft finish, as scripts written for chess engines expect.
+    pub outlives_quit: bool,
 }
 
 impl Search {
@@ -69,9 +71,11 @@ impl Inbox {
     /// Queues a command, first waiting for room. Fails if an endless search means that there will be none.
     pub fn put(&self, command: Command, length: usize) -> Result<(), String> {
         let search = match &command {
-            Command::Go(Ok(go)) if go.ponder => Some(Search { control: Control::pondering(), finite: go.is_finite() }),
-            Command::Go(Ok(go)) => Some(Search { control: Control::default(), finite: go.is_finite() }),
-            Command::Perft(_) => Some(Search { control: Control::default(), finite: true }),
+            Command::Go(Ok(go)) => {
+                let control = if go.ponder { Control::pondering() } else { Control::default() };
+                Some(Search { control, finite: go.is_finite(), outlives_quit: false })
+            }
+            Command::Perft(_) => Some(Search { control: Control::default(), finite: true, outlives_quit: true }),
             _ => None,
         };
         let mut state = self.when(|state| state.bytes < MAX_BACKLOG || state.is_stuck());

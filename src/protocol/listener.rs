@@ -46,7 +46,11 @@ fn relay(mut input: impl BufRead, inbox: &Inbox) -> io::Result<()> {
             Some(Input::PonderHit) => inbox.for_each_search(|search| search.control.ponder_hit()),
             Some(Input::Stop) => inbox.for_each_search(|search| search.control.stop()),
             Some(Input::Quit) => {
-                inbox.for_each_search(|search| search.control.stop());
+                inbox.for_each_search(|search| {
+                    if !search.outlives_quit {
+                        search.control.stop()
+                    }
+                });
                 return Ok(());
             }
             Some(Input::Command(command)) => {

@@ -27,6 +27,8 @@ pub fn serve(mut session: Session) -> io::Result<()> {
         .spawn(move || listener::listen(io::stdin().lock(), &listening))?;
     while let Some(order) = inbox.take() {
         session.obey(order)?;
+        // After the answer, so that the greeting is prompt, and before `readyok`.
+        session.engine.warm_up();
     }
     Ok(())
 }

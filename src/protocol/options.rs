@@ -1,7 +1,7 @@
 //! The options: one table from which they are both listed and set.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::dialect::Dialect;
@@ -20,14 +20,16 @@ pub struct Settings {
 /// How UCI writes an empty string.
 const EMPTY: &str = "<empty>";
 
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
 enum Kind {
     Variant(Variant),
     Spin(usize, RangeInclusive<usize>, fn(&mut Session, usize)),
     /// A spin whose value the machine may be unable to provide.
     Resource(usize, RangeInclusive<usize>, fn(&mut Engine, usize) -> Result<(), EngineError>),
     Check(bool, fn(&mut Session, bool)),
-    /// A folder; an empty value restores the default.
-    Path(Option<PathBuf>, fn(&mut Session, Option<PathBuf>)),
+    /// An empty value is `None`, and restores the default.
+    Path(fn(&mut Session, Option<&Path>) -> Outcome),
     Button(fn(&mut Session)),
 }
 
@@ -45,10 +47,19 @@ fn options(settings: Settings, dialect: Dialect) -> Vec<(&'static str, Kind)> {
         ("Move Overhead", Kind::Spin(overhead, 0..=10_000, set_overhead)),
         ("Move Limit", Kind::Spin(move_limit, 0..=1_000_000, |s, limit| s.set_move_limit(limit as u32))),
         ("Skill Level", Kind::Spin(full_skill, 0..=full_skill, |s, level| s.engine.set_skill_level(level as u8))),
-        ("Table Path", Kind::Path(Engine::default_table_path(), |s, dir| s.set_tables(dir, s.use_tables))),
+        ("Eval File", Kind::Path(|s, file| Ok(s.engine.set_eval_file(file)?))),
+        ("Table Path", Kind::Path(set_table_path)),
         ("Use Tables", Kind::Check(true, |s, on| s.set_tables(s.table_path.clone(), on))),
         ("Clear Hash", Kind::Button(|s| s.engine.clear())),
     ]
+}
+
+fn set_table_path(session: &mut Session, dir: Option<&Path>) -> Outcome {
+    if let Some(dir) = dir.filter(|dir| !dir.is_dir()) {
+        return Err(format!("Table Path must be a folder, not '{}'", excerpt(&dir.to_string_lossy())).into());
+    }
+    session.set_tables(dir.map(Path::to_owned).or_else(Engine::default_table_path), session.use_tables);
+    Ok(())
 }
 
 /// The `option` lines of the greeting.
@@ -63,14 +74,14 @@ pub fn list(settings: Settings, dialect: Dialect) -> impl Iterator<Item = String
                 format!("spin default {default} min {} max {}", range.start(), range.end())
             }
             Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Path(..) => format!("string default {EMPTY}"),
+            Kind::Path(_) => format!("string default {EMPTY}"),
             Kind::Button(_) => "button".to_owned(),
         };
         format!("option name {name} type {details}")
     })
 }
 
-pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), Box<dyn std::error::Error>> {
+pub fn set(session: &mut Session, name: &str, value: &str) -> Outcome {
     let mut known = [Dialect::Ugi, Dialect::Uci].into_iter().flat_map(|dialect| options(session.settings, dialect));
     let found = known.find(|option| option.0.eq_ignore_ascii_case(name));
     let (name, kind) = found.ok_or_else(|| format!("unknown option '{}'", excerpt(name)))?;
@@ -86,9 +97,7 @@ pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), Box<dyn
         Kind::Check(_, apply) => {
             apply(session, value.to_ascii_lowercase().parse().map_err(|_| refused("true or false".to_owned()))?);
         }
-        Kind::Path(default, apply) if ["", EMPTY].contains(&value) => apply(session, default),
-        Kind::Path(_, apply) if Path::new(value).is_dir() => apply(session, Some(value.into())),
-        Kind::Path(..) => return Err(refused("a folder".to_owned()).into()),
+        Kind::Path(apply) => apply(session, (!["", EMPTY].contains(&value)).then_some(Path::new(value)))?,
         Kind::Button(press) => press(session),
     }
     Ok(())

@@ -9,7 +9,6 @@ use super::inbox::Order;
 use super::options::{self, Settings};
 use super::output::{send, send_error};
 use crate::engine::{Engine, EngineError};
-use crate::eval;
 use crate::game::{Color, History, Position, Variant, split_moves};
 use crate::search::{Control, Limits, Report, Score};
 
@@ -73,10 +72,12 @@ impl Session {
             (Command::Invalid(cause), _) => send_error(cause),
             (Command::Perft(depth), Some(game)) => write_perft(&game.position(), depth, &control),
             (Command::Display, Some(game)) => send(describe(game)),
-            (Command::Eval, Some(game)) => {
-                let position = game.position();
-                send(format_args!("Static score: cp {} for {}", eval::static_score(&position), position.side_to_move()))
-            }
+            (Command::Eval, Some(game)) => match self.engine.static_score(&game.position()) {
+                Some(score) => send(format_args!("Static score: cp {score} for {}", game.position().side_to_move())),
+                None => {
+                    send("Static score: none, since only a piece is to move or the result is plain; try 'go depth 1'")
+                }
+            },
             (Command::Perft(_) | Command::Display | Command::Eval, None) => send_error(NO_POSITION),
         }
     }

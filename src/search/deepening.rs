@@ -2,14 +2,18 @@
 
 use std::cmp::Reverse;
 
-use super::node::Window;
+use super::node::{Child, Window};
 use super::score::{self, INFINITE, PROVED};
+use super::selectivity;
 use super::variation::height;
 use super::worker::Worker;
-use super::{MAX_DEPTH, Report};
+use super::{MAX_DEPTH, Report, Score};
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
 use crate::game::{Move, Step};
+
+/// A depth that takes well under a millisecond.
+const GLANCE: i32 = 2;
 
 struct RootTurn<G> {
     turn: Move,
@@ -26,22 +30,24 @@ impl<C: Cpu> Worker<'_, C> {
         let job = self.shared.job;
         let root_turn = |&turn| RootTurn { turn, next: root.play_turn(turn), score: -INFINITE, line: Vec::new() };
         let mut turns: Vec<RootTurn<G>> = job.turns.iter().map(root_turn).collect();
-        turns.sort_by_cached_key(|turn| turn.next.evaluate());
+        turns.sort_by_cached_key(
+            |turn| if turn.next.verdict().is_some() { INFINITE } else { self.evaluate(&turn.next) },
+        );
         let wanted = job.multi_pv.min(turns.len());
 
         let mut report = Report::default();
         for depth in 1..=last_depth.clamp(1, MAX_DEPTH) {
             (self.root_depth, self.selective_depth, self.may_abort) = (depth, 0, depth > 1);
-            self.rank_turns(&mut turns, wanted, depth);
+            let searched = self.rank_turns(&mut turns, wanted, depth);
 
             // An unfinished iteration still counts for one line, unless all that it has seen is lost.
-            if self.aborted && (wanted > 1 || turns[0].score <= -PROVED) {
+            if self.aborted && (wanted > 1 || searched == 0) {
                 break;
             }
-            report.lines = turns[..wanted].iter().map(|t| self.line(root, t.turn, &t.line, t.score)).collect();
-            report.best_move = Some(turns[0].turn);
-            report.depth = depth as u32;
-            report.selective_depth = self.selective_depth.max(depth) as u32;
+            if self.aborted && turns[0].score <= -PROVED {
+                return self.escape(root, &mut turns[searched..], &report).unwrap_or(report);
+            }
+            report = self.report(root, &turns[..wanted], depth);
 
             self.may_abort = true;
             self.poll();
@@ -54,36 +60,53 @@ impl<C: Cpu> Worker<'_, C> {
         report
     }
 
-    /// Puts the `wanted` best turns first, with exact scores. The others keep their order.
-    fn rank_turns<G: Evaluate>(&mut self, turns: &mut [RootTurn<G>], wanted: usize, depth: i32) {
+    /// Puts the `wanted` best turns first, with exact scores; the others keep their order. Returns how many it has
+    /// searched, which is all unless it is aborted.
+    fn rank_turns<G: Evaluate>(&mut self, turns: &mut [RootTurn<G>], wanted: usize, depth: i32) -> usize {
         turns.iter_mut().for_each(|turn| turn.score = -INFINITE);
         for index in 0..turns.len() {
-            let (to_beat, next) = (turns[wanted - 1].score, turns[index].next);
-            if index >= wanted
-                && -self.search::<G, false>(&next, depth - 1, 1, Window::above(to_beat).flipped()) <= to_beat
-            {
-                if self.aborted {
-                    return;
-                }
-                continue;
-            }
-            let score =
-                -self.search::<G, true>(&next, depth - 1, 1, Window { alpha: to_beat, beta: INFINITE }.flipped());
+            let (next, window) = (turns[index].next, Window { alpha: turns[wanted - 1].score, beta: INFINITE });
+            let child = Child { position: &next, turn_ends: true, depth: depth - 1, ply: 1 };
+            let reduction = selectivity::reduction(depth, index, true).min(depth - 2).max(0);
+            let reduction = if self.shared.job.selective { reduction } else { 0 };
+            let score = self.search_child::<G, true>(child, index < wanted, reduction, window);
             if self.aborted {
-                return;
+                return index;
             }
-            if score > to_beat {
+            if score > window.alpha {
                 turns[index].score = score;
-                turns[index].line = self.memory.variations.steps(height(&next, 1)).collect();
+                turns[index].line = self.variations.steps(height(&next, 1)).collect();
                 turns[..=index].sort_by_key(|turn| Reverse(turn.score));
             }
+        }
+        turns.len()
+    }
+
+    /// For when time runs out just after the best turn has been refuted: a glance at the untried turns is better than
+    /// a turn that is known to lose.
+    fn escape<G: Evaluate>(&mut self, root: &G, untried: &mut [RootTurn<G>], last: &Report) -> Option<Report> {
+        if matches!(last.lines[0].score, Score::Loss(_)) {
+            return None;
+        }
+        self.unstoppable(|worker| worker.rank_turns(untried, 1, GLANCE));
+        (untried[0].score > -PROVED).then(|| self.report(root, &untried[..1], GLANCE))
+    }
+
+    fn report<G: Evaluate>(&mut self, root: &G, best: &[RootTurn<G>], depth: i32) -> Report {
+        Report {
+            best_move: Some(best[0].turn),
+            lines: best.iter().map(|turn| self.line(root, turn.turn, &turn.line, turn.score)).collect(),
+            depth: depth as u32,
+            selective_depth: self.selective_depth.max(depth) as u32,
+            ..Report::default()
         }
     }
 
     fn has_seen_enough<G>(&self, best: &[RootTurn<G>], depth: i32) -> bool {
         let (job, clock) = (self.shared.job, &self.shared.clock);
         let settled = best.iter().all(|turn| score::length(turn.score).is_some_and(|turns| turns <= depth));
-        let on_the_clock = clock.saves_time() && !job.control.is_pondering();
-        settled && job.limits.depth.is_none() || on_the_clock && (job.turns.len() == 1 || !clock.allows_iteration())
+        let on_the_clock = self.is_main && clock.saves_time() && !job.control.is_pondering();
+        let time_is_spent = job.turns.len() == 1 || !clock.allows_iteration();
+        settled && job.limits.depth.is_none() || on_the_clock && time_is_spent
     }
 }

@@ -6,12 +6,14 @@
 //!   back it looked, and a node whose draw rests on something above it keeps that score out of the table.
 
 use super::MAX_PLY;
-use crate::game::{History, Position, TableKey, Tactics};
+use crate::game::{History, Position, Steps, TableKey, Tactics, with_board};
 
 #[derive(Clone)]
 pub struct Draws {
     seen_twice: Vec<u64>,
     salt: u64,
+    /// Whether one of them is won at a glance, so that a turn which seems to lose may draw instead.
+    win_was_missed: bool,
     /// Turns from the root until the move limit.
     limit: i32,
     /// The key at the start of each turn of the current line.
@@ -22,12 +24,14 @@ pub struct Draws {
 
 impl Draws {
     pub fn new(game: &History) -> Self {
-        let seen_twice: Vec<u64> = game.seen_twice().iter().map(Position::key).collect();
+        let positions = game.seen_twice();
+        let win_was_missed = positions.iter().any(|seen| with_board!(&seen.board, board => board.verdict().is_some()));
+        let seen_twice: Vec<u64> = positions.iter().map(Position::key).collect();
         let salt = seen_twice.iter().fold(0, |salt: u64, key| (salt ^ key).wrapping_mul(0xd6e8_feb8_6659_fd93));
         // A referee who lets the game pass the limit evidently has none.
         let limit = game.turns_until_limit().filter(|&turns| turns > 0).and_then(|turns| turns.try_into().ok());
         let line = [game.position().key(); MAX_PLY + 1];
-        Self { seen_twice, salt, limit: limit.unwrap_or(i32::MAX), line, reach: i32::MAX }
+        Self { seen_twice, salt, win_was_missed, limit: limit.unwrap_or(i32::MAX), line, reach: i32::MAX }
     }
 
     /// A mirror image has not been seen twice, so it shares an entry only while nothing has.
@@ -38,6 +42,16 @@ impl Draws {
         } else {
             TableKey { hash: position.key() ^ self.salt, mirrored: false }
         }
+    }
+
+    /// Adds the steps worth searching in this game.
+    #[inline(always)]
+    pub fn candidates(&self, position: &impl Tactics, steps: &mut Steps) {
+        #[cold]
+        fn all(position: &impl Tactics, steps: &mut Steps) {
+            position.legal_steps(steps);
+        }
+        if self.win_was_missed && position.halfway() { all(position, steps) } else { position.candidates(steps) }
     }
 
     pub fn turns_until_limit(&self) -> i32 {

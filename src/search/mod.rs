@@ -12,6 +12,7 @@ mod proof;
 mod quiescence;
 mod report;
 mod score;
+mod selectivity;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -19,8 +20,8 @@ mod variation;
 mod worker;
 
 use std::io;
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use clock::Clock;
@@ -34,11 +35,11 @@ pub use variation::until_game_ends;
 use worker::{Memory, Shared, Worker};
 
 use crate::cpu::{Cpu, with_cpu};
-use crate::eval::Evaluate;
+use crate::eval::{self, Evaluate, Layout, Network};
 use crate::game::{History, Move, with_board};
 
 /// The deepest iteration, in turns.
-const MAX_DEPTH: i32 = 128;
+pub const MAX_DEPTH: i32 = 128;
 /// The longest line, in turns.
 const MAX_PLY: usize = 192;
 /// How deep the ordinary search goes for the move that `go mate` plays if it finds no win.
@@ -64,11 +65,13 @@ pub struct Searcher {
     memories: Vec<Memory>,
     /// The other threads, if there are any.
     pool: Option<ThreadPool>,
+    /// Used in place of the built-in network of its game.
+    network: Option<Arc<Network>>,
 }
 
 impl Searcher {
     pub fn new(megabytes: usize) -> io::Result<Self> {
-        Ok(Self { table: Table::new(megabytes)?, memories: vec![Memory::default()], pool: None })
+        Ok(Self { table: Table::new(megabytes)?, memories: vec![Memory::default()], pool: None, network: None })
     }
 
     /// On failure the old table stays.
@@ -82,6 +85,20 @@ impl Searcher {
         self.pool = (threads > 1).then(|| builder.build()).transpose()?;
         self.memories.resize_with(threads, Memory::default);
         Ok(())
+    }
+
+    pub fn set_network(&mut self, network: Option<Network>) {
+        self.network = network.map(Arc::new);
+        self.clear();
+    }
+
+    pub fn network_for(&self, layout: &Layout) -> Arc<Network> {
+        self.network.clone().filter(|network| network.layout == *layout).unwrap_or_else(|| eval::built_in(layout))
+    }
+
+    /// Has the system provide the table's memory now, which would otherwise be done on the clock.
+    pub fn warm_up(&mut self) {
+        self.table.warm_up();
     }
 
     /// Forgets all that earlier searches have learned.
@@ -100,13 +117,14 @@ impl Searcher {
         let shared = Shared {
             job,
             table: &self.table,
+            network: self.network_for(&G::LAYOUT),
             clock: Clock::start(job.limits, job.move_overhead, G::MOVES_AHEAD),
             claims: Claims::new(self.pool.is_some() && job.limits.mate.is_some()),
             nodes: 0.into(),
             finished: false.into(),
         };
         let (own, others) = self.memories.split_first_mut().expect("there is always one thread");
-        let mut main = Worker::new(cpu, &shared, own);
+        let mut main = Worker::new(cpu, &shared, own, true);
         let mut team = Team { pool: self.pool.as_ref(), others };
 
         let depth = job.limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
@@ -134,8 +152,8 @@ struct Team<'a> {
 }
 
 impl Team<'_> {
-    /// Runs `task` on every thread. The first to end it calls off the others, and its report is the result, unless a
-    /// limit cut it off and the main thread has got further.
+    /// Runs `task` on every thread. The first to complete it calls off the others, and its report is the result. If a
+    /// limit cuts them all off, the main thread's is.
     fn race<C: Cpu>(&mut self, main: &mut Worker<C>, observe: &mut dyn FnMut(&Report), task: &Task<C>) -> Report {
         let Some(pool) = self.pool else { return task(main, observe) };
         let (cpu, shared, first) = (main.cpu, main.shared, OnceLock::new());
@@ -145,8 +163,9 @@ impl Team<'_> {
                     if shared.finished.load(Relaxed) {
                         return;
                     }
-                    let report = task(&mut Worker::new(cpu, shared, memory), &mut |_| {});
-                    if !shared.finished.swap(true, Relaxed) {
+                    let mut helper = Worker::new(cpu, shared, memory, false);
+                    let report = task(&mut helper, &mut |_| {});
+                    if !helper.aborted && !shared.finished.swap(true, Relaxed) {
                         first.get_or_init(|| report);
                     }
                 });
@@ -155,9 +174,6 @@ impl Team<'_> {
             shared.finished.store(true, Relaxed);
             report
         });
-        first
-            .into_inner()
-            .filter(|first| first.depth >= own.depth && first.lines.len() >= own.lines.len())
-            .unwrap_or(own)
+        first.into_inner().unwrap_or(own)
     }
 }

@@ -3,7 +3,8 @@
 
 use super::MAX_PLY;
 use super::ordering::Picker;
-use super::score::{self, DRAW, INFINITE, loss_in, win_in};
+use super::score::{self, DRAW, INFINITE, PROVED, loss_in, win_in};
+use super::selectivity;
 use super::table::{Bound, Entry};
 use super::variation::height;
 use super::worker::Worker;
@@ -14,7 +15,7 @@ use crate::game::{Step, Steps};
 /// From this depth up, steps are ordered by what they leave the opponent.
 const LOOK_AHEAD_DEPTH: i32 = 3;
 
-/// The scores that matter: one at or below `alpha` is too low to, one at or above `beta` too high.
+/// The scores that matter: those above `alpha` and below `beta`.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub alpha: i32,
@@ -34,12 +35,21 @@ impl Window {
     }
 }
 
+/// A position one step on, and where it stands in the tree.
+#[derive(Clone, Copy)]
+pub struct Child<'a, G> {
+    pub position: &'a G,
+    pub turn_ends: bool,
+    pub depth: i32,
+    pub ply: i32,
+}
+
 impl<C: Cpu> Worker<'_, C> {
     /// The score of `position`, or a bound on it outside the window. `PV` nodes have a wide window and keep a line.
     #[inline(always)]
     pub fn search<G: Evaluate, const PV: bool>(&mut self, position: &G, depth: i32, ply: i32, window: Window) -> i32 {
         if PV {
-            self.memory.variations.clear(height(position, ply));
+            self.variations.clear(height(position, ply));
         }
         if let Some(score) = self.enter(position, ply) {
             return score;
@@ -91,36 +101,53 @@ impl<C: Cpu> Worker<'_, C> {
 
         // Step 3. List the steps that do not lose at a glance.
         let mut steps = Steps::new();
-        position.candidates(&mut steps);
+        self.draws.candidates(position, &mut steps);
         if steps.is_empty() {
             return score::of_verdict(position.doom(), ply, turns_left);
         }
+
+        // Step 4. Near the leaves, a static score far above beta is taken on trust.
+        let selective = self.shared.job.selective;
+        let calm = selective && !position.in_check();
+        let may_trust = !PV && calm && !position.halfway() && beta.abs() < PROVED;
+        if let Some(margin) = selectivity::safe_margin(depth).filter(|_| may_trust) {
+            let standing = self.evaluate(position);
+            if standing - margin >= beta {
+                return standing.midpoint(beta);
+            }
+        }
+
+        // Step 5. A check, or a forced step on the principal variation, costs no depth.
+        let forced = position.in_check() || PV && steps.len() == 1;
+        let extension = i32::from(forced && selective && ply < 2 * self.root_depth);
+
+        // Step 6. Search the steps, best first. The table's step often ends it, so the rest are ranked with care only
+        // after that.
         let mut picker = Picker::new();
-        picker.fill(position, &steps, table_step, &self.memory.histories, depth >= LOOK_AHEAD_DEPTH);
-
-        // Step 4. A forced turn costs no depth, up to twice the depth of the iteration.
-        let forced = steps.len() == 1 || position.in_check();
-        let extension = i32::from(forced && self.shared.job.selective && ply < 2 * self.root_depth);
-
-        // Step 5. Search the first step in full, and the others only to show that they are no better.
+        picker.fill(position, &steps, table_step, self.histories);
+        let look_ahead_at = (depth >= LOOK_AHEAD_DEPTH).then(|| usize::from(steps.contains(&table_step)));
         let reach_before = std::mem::replace(&mut self.draws.reach, i32::MAX);
         let (mut best, mut best_step) = (-INFINITE, table_step);
-        while let Some(step) = picker.next() {
+        for index in 0..steps.len() {
+            if look_ahead_at == Some(index) {
+                picker.look_ahead(position);
+            }
+            let Some(step) = picker.next() else { break };
             let next = position.play(step);
             let turn_ends = next.side() != position.side();
-            let (next_depth, next_ply) = if turn_ends { (depth + extension - 1, ply + 1) } else { (depth, ply) };
-            if next_depth > 0 {
-                self.table.prefetch(self.draws.table_key(&next).hash);
+            let late = index > 0 && turn_ends && calm && position.gain(step) <= 0 && !next.in_check();
+            if !PV && late && best > -PROVED && index >= selectivity::steps_worth_trying(depth) {
+                break;
             }
 
-            let first = best == -INFINITE;
-            let mut score = -INFINITE;
-            if !PV || !first {
-                score = self.descend::<G, false>(&next, turn_ends, next_depth, next_ply, Window::above(alpha));
-            }
-            if PV && (first || score > alpha) {
-                score = self.descend::<G, true>(&next, turn_ends, next_depth, next_ply, Window { alpha, beta });
-            }
+            let child = Child {
+                position: &next,
+                turn_ends,
+                depth: if turn_ends { depth + extension - 1 } else { depth },
+                ply: ply + i32::from(turn_ends),
+            };
+            let reduction = if late { selectivity::reduction(depth, index, PV) } else { 0 };
+            let score = self.search_child::<G, PV>(child, index == 0, reduction, Window { alpha, beta });
             if self.aborted {
                 return DRAW;
             }
@@ -129,16 +156,16 @@ impl<C: Cpu> Worker<'_, C> {
             if score > alpha {
                 (alpha, best_step) = (score, step);
                 if PV {
-                    self.memory.variations.extend(height(position, ply), step, height(&next, next_ply));
+                    self.variations.extend(height(position, ply), step, height(&next, child.ply));
                 }
                 if score >= beta {
-                    self.memory.histories.learn(position, step, picker.tried(), depth);
+                    self.histories.learn(position, step, picker.tried(), depth);
                     break;
                 }
             }
         }
 
-        // Step 6. Store the result, unless it is a draw that holds only on the way by which we came.
+        // Step 7. Store the result, but not a draw that holds only on the way by which we came, nor over a far deeper one.
         let bound = match best {
             DRAW if self.draws.reach < ply => Bound::None,
             _ if best >= beta => Bound::AtLeast,
@@ -146,22 +173,45 @@ impl<C: Cpu> Worker<'_, C> {
             _ => Bound::AtMost,
         };
         self.draws.reach = self.draws.reach.min(reach_before);
-        self.store::<G>(key, Entry { step: best_step, score: score::lengthened(best, -ply), depth, bound });
+        if bound == Bound::Exact || best.abs() >= PROVED || entry.is_none_or(|old| old.depth <= depth + 2) {
+            self.store::<G>(key, Entry { step: best_step, score: score::lengthened(best, -ply), depth, bound });
+        }
         best
+    }
+
+    /// The first child is searched in full. The others are only asked whether they beat alpha, at first less deeply by
+    /// `reduction`, and are searched in full if they do.
+    #[inline(always)]
+    pub fn search_child<G: Evaluate, const PV: bool>(
+        &mut self,
+        child: Child<G>,
+        first: bool,
+        reduction: i32,
+        window: Window,
+    ) -> i32 {
+        if child.depth > 0 {
+            self.table.prefetch(self.draws.table_key(child.position).hash);
+        }
+        if !(PV && first) {
+            let scout = Window::above(window.alpha);
+            let reduced = Child { depth: (child.depth - reduction).max(0), ..child };
+            let mut score = self.descend::<G, false>(reduced, scout);
+            if score > window.alpha && reduced.depth < child.depth {
+                score = self.descend::<G, false>(child, scout);
+            }
+            if !PV || score <= window.alpha {
+                return score;
+            }
+        }
+        self.descend::<G, PV>(child, window)
     }
 
     /// Searches a child, with window and score as its parent sees them.
     #[inline(always)]
-    fn descend<G: Evaluate, const PV: bool>(
-        &mut self,
-        next: &G,
-        flip: bool,
-        depth: i32,
-        ply: i32,
-        window: Window,
-    ) -> i32 {
-        let score = self.search::<G, PV>(next, depth, ply, if flip { window.flipped() } else { window });
-        if flip { -score } else { score }
+    fn descend<G: Evaluate, const PV: bool>(&mut self, child: Child<G>, window: Window) -> i32 {
+        let Child { position, turn_ends, depth, ply } = child;
+        let score = self.search::<G, PV>(position, depth, ply, if turn_ends { window.flipped() } else { window });
+        if turn_ends { -score } else { score }
     }
 }
 

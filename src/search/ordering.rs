@@ -64,36 +64,37 @@ impl Picker {
         Self { ranked: ArrayVec::new(), picked: 0 }
     }
 
-    /// Ranks `steps`. With `look_ahead` each is played to see what it leaves, which pays well above the leaves.
     #[inline(always)]
-    pub fn fill<G: Evaluate>(&mut self, position: &G, steps: &Steps, first: Step, past: &Histories, look_ahead: bool) {
+    pub fn fill<G: Evaluate>(&mut self, position: &G, steps: &Steps, first: Step, past: &Histories) {
         for &step in steps {
-            let mut rank = match position.gain(step) {
+            let rank = match position.gain(step) {
                 _ if step == first => TABLE_STEP,
                 0 => past.of(position, step),
                 gain => gain.signum() * LOUD + gain * REPLY,
             };
-            if look_ahead && steps.len() > 1 {
-                let next = position.play(step);
-                rank += if next.side() == position.side() { REPLY } else { -REPLY } * next.freedom();
-            }
-            self.push(step, rank);
+            self.ranked.push(i64::from(rank) << 16 | i64::from(step.0));
         }
     }
 
+    /// Plays each step not yet handed out, and favours those that leave the mover much choice or the opponent little.
     #[inline(always)]
-    pub fn push(&mut self, step: Step, rank: i32) {
-        self.ranked.push(i64::from(rank) << 16 | i64::from(step.0));
+    pub fn look_ahead<G: Evaluate>(&mut self, position: &G) {
+        if let waiting @ [_, _, ..] = &mut self.ranked[self.picked..] {
+            for ranked in waiting {
+                let next = position.play(Step(*ranked as u16));
+                *ranked +=
+                    i64::from(next.freedom() * if next.side() == position.side() { REPLY } else { -REPLY }) << 16;
+            }
+        }
     }
 
     #[inline(always)]
     pub fn next(&mut self) -> Option<Step> {
-        let (first, rest) = self.ranked[self.picked..].split_first_mut()?;
-        for other in rest {
-            (*first, *other) = ((*first).max(*other), (*first).min(*other));
-        }
+        let waiting = &mut self.ranked[self.picked..];
+        let (best, _) = waiting.iter().copied().enumerate().max_by_key(|&(_, ranked)| ranked)?;
+        waiting.swap(0, best);
         self.picked += 1;
-        Some(Step(*first as u16))
+        Some(Step(waiting[0] as u16))
     }
 
     /// The steps handed out so far.

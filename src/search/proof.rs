@@ -56,6 +56,8 @@ impl<C: Cpu> Worker<'_, C> {
                 if report.lines.len() == job.multi_pv {
                     return report;
                 }
+                self.stamp(&mut report);
+                observe(&report);
             }
             if self.aborted {
                 return report;
@@ -125,7 +127,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn decide<G: Evaluate>(&mut self, position: &G, attacking: bool, turns: i32) -> bool {
         let mut steps = Steps::new();
-        position.candidates(&mut steps);
+        self.draws.candidates(position, &mut steps);
         if steps.is_empty() || turns <= 0 {
             return steps.is_empty() && favours_attacker(position.doom(), attacking, turns);
         }
@@ -168,14 +170,17 @@ impl<C: Cpu> Worker<'_, C> {
         turns: i32,
     ) -> Option<Step> {
         let mut picker = Picker::new();
-        picker.fill(position, steps, first, &self.memory.histories, turns >= 4);
+        picker.fill(position, steps, first, self.histories);
+        if turns > TABLE_TURNS {
+            picker.look_ahead(position);
+        }
         let mut put_off = Steps::new();
         let mut eldest = true;
         while let Some(step) = picker.next().filter(|_| !self.aborted) {
             if !std::mem::take(&mut eldest) && turns > CLAIM_TURNS && self.is_claimed(&position.play(step), turns) {
                 put_off.push(step);
             } else if self.serves_mover(position, step, attacking, turns) {
-                self.memory.histories.learn(position, step, picker.tried(), turns);
+                self.histories.learn(position, step, picker.tried(), turns);
                 return Some(step);
             }
         }

@@ -3,6 +3,7 @@
 use super::node::Window;
 use super::ordering::Picker;
 use super::score::{self, INFINITE};
+use super::selectivity::is_futile;
 use super::worker::Worker;
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
@@ -25,7 +26,7 @@ impl<C: Cpu> Worker<'_, C> {
                 if position.in_check() {
                     return self.best_of(position, &steps, -INFINITE, ply, window);
                 }
-                let standing = position.evaluate();
+                let standing = self.evaluate(position);
                 steps.clear();
                 if standing < window.beta {
                     position.loud_steps(&mut steps);
@@ -38,9 +39,13 @@ impl<C: Cpu> Worker<'_, C> {
     /// The best of `steps`, each a whole turn, and of `best`, which the mover can have without them.
     #[inline(always)]
     fn best_of<G: Evaluate>(&mut self, position: &G, steps: &Steps, mut best: i32, ply: i32, window: Window) -> i32 {
+        let (standing, selective) = (best, self.shared.job.selective);
         let mut picker = Picker::new();
-        picker.fill(position, steps, Step::NONE, &self.memory.histories, false);
+        picker.fill(position, steps, Step::NONE, self.histories);
         while let Some(step) = picker.next() {
+            if standing > -INFINITE && selective && is_futile(standing, position.gain(step), window.alpha) {
+                break;
+            }
             let next = position.play(step);
             let rest = Window { alpha: window.alpha.max(best), ..window }.flipped();
             let score = match self.enter(&next, ply + 1) {

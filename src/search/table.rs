@@ -81,6 +81,7 @@ pub struct Table {
     /// Mapped, so that it is aligned, costs nothing until it is used, and can fail to allocate.
     memory: memmap2::MmapRaw,
     now: Stamp,
+    warm: bool,
 }
 
 impl Table {
@@ -89,7 +90,7 @@ impl Table {
         // Only a hint: without huge pages the table is slower, but works.
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self { memory: memory.into(), now: Stamp::FIRST })
+        Ok(Self { memory: memory.into(), now: Stamp::FIRST, warm: false })
     }
 
     #[inline(always)]
@@ -107,6 +108,14 @@ impl Table {
         let buckets = self.buckets();
         let mixed = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         &buckets[((u128::from(mixed) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Writes to each page once, without changing it.
+    pub fn warm_up(&mut self) {
+        if !std::mem::replace(&mut self.warm, true) {
+            let pages = self.buckets().iter().step_by(4096 / size_of::<Bucket>());
+            pages.for_each(|bucket| _ = bucket.0[0].check.compare_exchange(0, 0, Relaxed, Relaxed));
+        }
     }
 
     pub fn clear(&mut self) {

@@ -2,6 +2,7 @@
 
 use super::score::{self, INFINITE};
 use super::*;
+use crate::eval::Evaluator;
 use crate::game::testing::{position, random_positions, rows};
 use crate::game::{Position, Steps, Variant};
 
@@ -29,6 +30,10 @@ fn search(searcher: &mut Searcher, game: &History, limits: &Limits, multi_pv: us
     report
 }
 
+fn network(variant: Variant) -> Evaluator {
+    Evaluator::new(eval::built_in(&eval::layout(variant)))
+}
+
 fn mate(turns: u32) -> Limits {
     Limits { mate: Some(turns), ..Limits::default() }
 }
@@ -38,21 +43,22 @@ fn depth(turns: u32) -> Limits {
 }
 
 /// Every legal turn, no table and no order. Only the leaves, which would take too long, use a window.
-fn negamax<G: Evaluate>(position: &G, depth: i32, line: &mut Vec<u64>) -> i32 {
+fn negamax<G: Evaluate>(position: &G, depth: i32, line: &mut Vec<u64>, network: &mut Evaluator) -> i32 {
     let ply = line.len() as i32;
     if line.contains(&position.key()) {
         return 0;
     }
     if depth == 0 || position.count_turns() == 0 || ply > 0 && position.verdict().is_some() {
-        return leaf(position, ply, -INFINITE, INFINITE);
+        return leaf(position, ply, -INFINITE, INFINITE, network);
     }
     line.push(position.key());
-    let best = position.legal_turns().iter().map(|&turn| -negamax(&position.play_turn(turn), depth - 1, line)).max();
+    let best =
+        position.legal_turns().iter().map(|&turn| -negamax(&position.play_turn(turn), depth - 1, line, network)).max();
     line.pop();
     best.unwrap()
 }
 
-fn leaf<G: Evaluate>(position: &G, ply: i32, alpha: i32, beta: i32) -> i32 {
+fn leaf<G: Evaluate>(position: &G, ply: i32, alpha: i32, beta: i32, network: &mut Evaluator) -> i32 {
     let mut steps = Steps::new();
     position.candidates(&mut steps);
     let doomed = position.count_turns() == 0 || steps.is_empty();
@@ -61,14 +67,14 @@ fn leaf<G: Evaluate>(position: &G, ply: i32, alpha: i32, beta: i32) -> i32 {
     }
     let mut best = -INFINITE;
     if !position.in_check() {
-        best = position.evaluate();
+        best = position.evaluate(network);
         steps.clear();
         position.loud_steps(&mut steps);
     }
     steps.sort_by_key(|&step| -position.gain(step));
     for step in steps {
         if best < beta {
-            best = best.max(-leaf(&position.play(step), ply + 1, -beta, -alpha.max(best)));
+            best = best.max(-leaf(&position.play(step), ply + 1, -beta, -alpha.max(best), network));
         }
     }
     best
@@ -84,7 +90,7 @@ fn the_search_scores_as_plain_negamax_does() {
             for turns in 1..=if variant.size() == 5 { 3 } else { 2 } {
                 searcher.clear();
                 let report = search(&mut searcher, &History::new(position), &depth(turns), 1, false);
-                let expected = with_board!(&position.board, board => negamax(board, turns as i32, &mut Vec::new()));
+                let expected = with_board!(&position.board, board => negamax(board, turns as i32, &mut Vec::new(), &mut network(variant)));
                 assert_eq!(report.lines[0].score, Score::from_value(expected), "{position:?} at depth {turns}");
             }
         }
@@ -177,7 +183,11 @@ fn a_win_that_a_count_would_cut_short_is_not_claimed() {
             let unhindered = search(&mut searcher, &free, &limits, 1, true).lines[0].score;
             assert!(unhindered > Score::Centipawns(300), "{unhindered:?}");
             let hindered = search(&mut searcher, &cut, &limits, 1, true).lines[0].score;
-            assert!(hindered < Score::Centipawns(300), "{hindered:?}");
+            // The move that `go mate` falls back on is not searched as far as the limit.
+            assert!(
+                matches!(hindered, Score::Centipawns(value) if value == 0 || limits.mate.is_some()),
+                "{hindered:?}"
+            );
         }
     }
 }
@@ -189,8 +199,22 @@ fn multi_pv_scores_each_turn_as_a_search_of_it_alone_would() {
     assert_eq!(report.lines.len(), 13);
     assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score));
     for line in report.lines {
-        let alone =
-            with_board!(&position.play(line.moves[0]).board, next => -negamax(next, 2, &mut vec![position.key()]));
+        let alone = with_board!(&position.play(line.moves[0]).board, next => -negamax(next, 2, &mut vec![position.key()], &mut network(Variant::Neutron)));
         assert_eq!(line.score, Score::from_value(alone));
     }
+}
+
+#[test]
+fn a_turn_that_allows_a_win_still_draws_if_it_repeats() {
+    let moves = "a2d2,e3e5 d2e3,e2e1 e3e2,e5e3 e2a2,e1e2 a2d2,e3e5 d2e3,e2e1 e3e2,e5e3";
+    let repeating = game("neutron", "5/5/3PP/*3p/2P2 w n 1", moves);
+    let score = |game: &History| search(&mut searcher(1), game, &depth(4), 1, true).lines[0].score;
+    assert_eq!([score(&History::new(repeating.position())), score(&repeating)], [Score::Loss(2), Score::Centipawns(0)]);
+
+    let mut before = repeating.clone();
+    let turns = &[before.pop().unwrap()];
+    let (limits, control) = (&mate(3), &Control::default());
+    let job =
+        Job { game: &before, turns, limits, control, multi_pv: 1, move_overhead: Duration::ZERO, selective: true };
+    assert_eq!(searcher(1).run(&job, &mut |_| {}).no_win_within, Some(3));
 }

@@ -1,5 +1,6 @@
 //! One thread of a search: what it owns, what it shares, and when it must stop.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::clock::Clock;
@@ -10,6 +11,7 @@ use super::table::{Entry, Table};
 use super::variation::Variations;
 use super::{Job, Report};
 use crate::cpu::Cpu;
+use crate::eval::{Evaluate, Evaluator, Network};
 use crate::game::{TableKey, Tactics};
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
@@ -19,6 +21,7 @@ const POLL_INTERVAL: u64 = 1024;
 pub struct Shared<'a> {
     pub job: &'a Job<'a>,
     pub table: &'a Table,
+    pub network: Arc<Network>,
     pub clock: Clock,
     pub claims: Claims,
     pub nodes: AtomicU64,
@@ -30,14 +33,19 @@ pub struct Shared<'a> {
 #[derive(Default)]
 pub struct Memory {
     pub histories: Box<Histories>,
-    pub variations: Variations,
+    variations: Variations,
+    evaluator: Option<Evaluator>,
 }
 
 pub struct Worker<'a, C> {
     pub cpu: C,
     pub shared: &'a Shared<'a>,
     pub table: &'a Table,
-    pub memory: &'a mut Memory,
+    pub histories: &'a mut Histories,
+    pub variations: &'a mut Variations,
+    evaluator: &'a mut Evaluator,
+    /// Only the main thread decides when the time is well spent.
+    pub is_main: bool,
     pub draws: Draws,
     /// The depth of the current iteration.
     pub root_depth: i32,
@@ -52,12 +60,16 @@ pub struct Worker<'a, C> {
 }
 
 impl<'a, C: Cpu> Worker<'a, C> {
-    pub fn new(cpu: C, shared: &'a Shared<'a>, memory: &'a mut Memory) -> Self {
+    pub fn new(cpu: C, shared: &'a Shared<'a>, memory: &'a mut Memory, is_main: bool) -> Self {
+        memory.evaluator.take_if(|old| !Arc::ptr_eq(&old.network, &shared.network));
         Self {
             cpu,
             shared,
             table: shared.table,
-            memory,
+            histories: &mut memory.histories,
+            variations: &mut memory.variations,
+            evaluator: memory.evaluator.get_or_insert_with(|| Evaluator::new(Arc::clone(&shared.network))),
+            is_main,
             draws: Draws::new(shared.job.game),
             root_depth: 0,
             selective_depth: 0,
@@ -95,6 +107,14 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let result = search(self);
         (self.aborted, self.may_abort) = before;
         result
+    }
+
+    #[inline(always)]
+    pub fn evaluate<G: Evaluate>(&mut self, position: &G) -> i32 {
+        self.cpu.run(
+            #[inline(always)]
+            || position.evaluate(self.evaluator),
+        )
     }
 
     /// The table's entry, with its step turned to fit the position.

@@ -6,3 +6,4 @@ mod process;
 mod protocol;
 mod shell;
 mod solved;
+mod training;

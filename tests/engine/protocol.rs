@@ -116,6 +116,12 @@ fn random_commands_get_exactly_one_move_for_each_go() {
 }
 
 #[test]
+fn quit_lets_a_perft_finish_and_stop_does_not() {
+    assert_eq!(talk("go perft 5\nquit\n").lines.last().unwrap(), "Nodes searched: 116980284");
+    assert!(talk("go perft 30\nstop\n").lines[0].starts_with("info string error: perft was stopped"));
+}
+
+#[test]
 fn wait_lets_a_finite_search_end_before_quit() {
     assert!(talk("go depth 7\nwait\nquit\ngo depth 1\n").last_info().starts_with("info depth 7 "));
 }

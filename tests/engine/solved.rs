@@ -19,13 +19,15 @@ fn talk_with(dir: &TempDir, input: &str) -> Ended {
 }
 
 #[test]
-fn a_table_ranks_every_turn_with_a_line_to_the_end() {
-    let ended = talk_with(&tables(), "setoption name MultiPV value 999\ngo depth 1");
+fn a_table_ranks_every_turn_and_follows_the_best_to_the_end() {
+    let dir = tables();
+    let ended = talk_with(&dir, "setoption name MultiPV value 999\ngo depth 1");
     assert!(ended.lines[0].starts_with("info string using the table ") && ended.lines[1] == "info string exact");
     let start = Position::from_fen(Variant::Neutron, WIN_IN_15).unwrap();
     let infos = ended.starting("info depth");
     assert_eq!((infos.len(), &after(infos[0], "score")[..2]), (start.legal_moves().len(), &["mate", "15"][..]));
-    for info in infos {
+    let few = talk_with(&dir, "setoption name MultiPV value 8\ngo depth 1");
+    for info in few.starting("info depth").into_iter().chain([infos[0]]) {
         let mut game = History::new(start);
         after(info, "pv").iter().for_each(|text| game.push(game.position().parse_move(text).unwrap()));
         match after(info, "score")[..2] {

@@ -1,6 +1,6 @@
 //! Neutral King Chess: the position, and how a move changes it.
 
-pub mod attacks;
+mod attacks;
 mod fen;
 mod moves;
 #[cfg(test)]

@@ -101,7 +101,11 @@ impl<S: Shape> Board<S> {
     #[inline(always)]
     fn count_piece_moves(&self) -> u32 {
         let mut count = 0;
-        self.for_each_piece(self.ours, |_, targets| count += targets.count_ones());
+        self.for_each_piece(
+            self.ours,
+            #[inline(always)]
+            |_, targets| count += targets.count_ones(),
+        );
         count
     }
 

@@ -12,13 +12,6 @@ impl<S: Shape> Board<S> {
         S::lanes(self.neutron, home).iter().fold(false, |open, lane| open | (lane & filled == 0))
     }
 
-    /// How many lanes to `home` would be open with the neutron on `stop`.
-    #[inline(always)]
-    pub fn open_lanes_from(&self, stop: Square, home: Color) -> usize {
-        let filled = !self.empty() ^ self.neutron.bit();
-        S::lanes(stop, home).iter().filter(|&lane| lane & filled == 0).count()
-    }
-
     /// With a piece to move: calls `visit` with each piece and those of its targets that do not lose by the
     /// opponent's next neutron move.
     #[inline(always)]
@@ -137,8 +130,9 @@ impl<S: Shape> Tactics for Board<S> {
 
     #[inline(always)]
     fn may_lose_within(&self, turns: i32) -> bool {
-        let mobile = || if self.neutron_due { self.playable_stops() != 0 } else { self.has_piece_move() };
-        turns > 1 || self.castle_at_home() || !mobile()
+        turns > 1
+            || self.castle_at_home()
+            || if self.neutron_due { self.playable_stops() == 0 } else { !self.has_piece_move() }
     }
 
     #[inline(always)]

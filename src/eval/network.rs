@@ -1,0 +1,134 @@
+//! The quantised networks (NNUE) and their file format; docs/training.md describes both.
+//!
+//! All arithmetic is on integers, so every instruction set gives the same scores.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::LAYOUTS;
+use super::view::{Layout, MAX_PLANES, View};
+use crate::game::squares;
+
+const MAGIC: &[u8; 8] = b"NEUTNNUE";
+const VERSION: u8 = 1;
+/// What 1.0 is in every weight and activation.
+const ONE: i32 = 64;
+/// Centipawns for each unit of log-odds.
+pub const SCALE: i32 = 200;
+const MAX_SCORE: i32 = 3000;
+/// No network is this large, so no more is read.
+const MAX_FILE: u64 = 4 << 20;
+
+/// The sixteen bytes that follow the magic in networks and in training data.
+pub fn signature(layout: &Layout, version: u8) -> [u8; 16] {
+    let mut bytes = [0; 16];
+    bytes[..5].copy_from_slice(&[
+        version,
+        layout.size as u8,
+        layout.margin as u8,
+        layout.planes as u8,
+        layout.hidden as u8,
+    ]);
+    bytes[5..5 + layout.name.len()].copy_from_slice(layout.name.as_bytes());
+    bytes
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NetworkError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("not a network file")]
+    Foreign,
+    #[error("the network has format version {0}, and this program reads version {VERSION}")]
+    Version(u8),
+    #[error("the network is for no game that this program has, or has another size")]
+    Shape,
+}
+
+/// One hidden layer, with separate weights for each square of the neutral piece.
+pub struct Network {
+    pub layout: Layout,
+    /// By anchor, input and neuron.
+    weights: Vec<i8>,
+    /// By anchor: the neurons' biases, their output weights, and the output's bias.
+    heads: Vec<i16>,
+}
+
+impl Network {
+    pub fn read(path: &Path) -> Result<Self, NetworkError> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_FILE).read_to_end(&mut bytes)?;
+        Self::parse(&bytes)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, NetworkError> {
+        let (header, body) =
+            bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(NetworkError::Foreign)?;
+        if header[0] != VERSION {
+            return Err(NetworkError::Version(header[0]));
+        }
+        let layout = *LAYOUTS.iter().find(|layout| signature(layout, VERSION) == *header).ok_or(NetworkError::Shape)?;
+        let (weights, heads) = (body.split_at_checked(layout.anchors() * layout.inputs() * layout.hidden))
+            .filter(|(_, heads)| heads.len() == 2 * layout.anchors() * (2 * layout.hidden + 1))
+            .ok_or(NetworkError::Shape)?;
+        let heads = heads.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
+        Ok(Self { layout, weights: bytemuck::cast_slice(weights).to_vec(), heads })
+    }
+
+    #[inline(always)]
+    fn head(&self, layout: &Layout, anchor: usize) -> &[i16] {
+        &self.heads[anchor * (2 * layout.hidden + 1)..][..2 * layout.hidden + 1]
+    }
+}
+
+/// A network with one thread's accumulators.
+///
+/// The neutral piece moves in most turns, which changes every input. So an accumulator is kept for each of its squares
+/// in each orientation, and is updated by the pieces that differ from when it was last used.
+pub struct Evaluator {
+    pub network: Arc<Network>,
+    planes: Vec<[u64; MAX_PLANES]>,
+    sums: Vec<i16>,
+}
+
+impl Evaluator {
+    pub fn new(network: Arc<Network>) -> Self {
+        let layout = &network.layout;
+        let slots = 0..4 * layout.anchors();
+        let sums = slots.clone().flat_map(|slot| &network.head(layout, slot / 4)[..layout.hidden]).copied().collect();
+        Self { planes: vec![[0; MAX_PLANES]; slots.len()], sums, network }
+    }
+
+    /// The score for the mover. `layout` is the network's own, passed in so that its figures are constants.
+    #[inline(always)]
+    pub fn score(&mut self, layout: &Layout, view: &View, orientation: usize) -> i32 {
+        let (slot, hidden) = (4 * view.anchor + orientation, layout.hidden);
+        let sums = &mut self.sums[slot * hidden..][..hidden];
+        for (plane, (old, &new)) in self.planes[slot].iter_mut().zip(&view.planes).enumerate().take(layout.planes) {
+            for square in squares(*old ^ new) {
+                let input =
+                    (plane * layout.size + usize::from(square.rank())) * layout.size + usize::from(square.file());
+                let weights = &self.network.weights[(view.anchor * layout.inputs() + input) * hidden..][..hidden];
+                add(sums, weights, if new & square.bit() != 0 { 1 } else { -1 });
+            }
+            *old = new;
+        }
+
+        let head = self.network.head(layout, view.anchor);
+        let output = sums.iter().zip(&head[hidden..]).fold(0_i32, |output, (&sum, &weight)| {
+            // The square of the clipped sum, multiplied in an order that keeps the first product within 16 bits.
+            let active = sum.clamp(0, ONE as i16);
+            output.wrapping_add(i32::from(active.wrapping_mul(weight)) * i32::from(active))
+        });
+        let log_odds = output / (ONE * ONE) + i32::from(head[2 * hidden]);
+        (log_odds * SCALE / ONE).clamp(-MAX_SCORE, MAX_SCORE)
+    }
+}
+
+/// A function of its own, because its arguments tell the compiler that the slices do not overlap.
+#[inline]
+fn add(sums: &mut [i16], weights: &[i8], sign: i16) {
+    sums.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum = sum.wrapping_add(sign * i16::from(weight)));
+}

@@ -1,0 +1,50 @@
+use super::*;
+use crate::game::testing::{position, random_positions};
+
+fn evaluator(variant: Variant) -> Evaluator {
+    Evaluator::new(built_in(&layout(variant)))
+}
+
+fn score(position: &Position) -> i32 {
+    with_board!(&position.board, board => board.evaluate(&mut evaluator(position.variant())))
+}
+
+#[test]
+fn updated_accumulators_score_as_fresh_ones() {
+    for &variant in Variant::ALL {
+        let mut used = evaluator(variant);
+        assert_eq!(used.network.layout, layout(variant));
+        for position in random_positions(variant, 500).iter().filter(|position| view(position).is_some()) {
+            assert_eq!(
+                with_board!(&position.board, board => board.evaluate(&mut used)),
+                score(position),
+                "{position:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn mirror_images_and_exchanged_colours_look_alike() {
+    let views = ["pp1pp/2*2/4P/P4/P1pPP w n", "pp1pp/2*2/P4/4P/PPp1P w n", "p1Ppp/p4/4p/2*2/PP1PP b n"]
+        .map(|fen| view(&position("neutron", fen)).or(view(&position("bobail", fen))).unwrap());
+    assert_eq!([views[0], views[0]], [views[1], views[2]]);
+}
+
+#[test]
+fn a_rook_is_worth_more_than_a_pawn() {
+    let without = |board: &str| score(&position("neutralking", &format!("{board}/7k/8/PPPP4/RBNP4/RBNP4 w - -")));
+    let [nothing, pawn, rook] = ["rbnp4/rbnp4/pppp4", "rbnp4/rbnp4/p1pp4", "1bnp4/rbnp4/pppp4"].map(without);
+    assert!(nothing < pawn && pawn < rook, "{nothing} {pawn} {rook}");
+}
+
+#[test]
+fn a_spoilt_network_file_is_refused_with_its_cause() {
+    let sound = include_bytes!("networks/neutron.nnue");
+    let newer = [&sound[..8], &[2], &sound[9..]].concat();
+    for (bytes, cause) in
+        [(&sound[1..], "not a network"), (&sound[..sound.len() - 1], "another size"), (&newer, "version 2")]
+    {
+        assert!(Network::parse(bytes).err().unwrap().to_string().contains(cause));
+    }
+}
