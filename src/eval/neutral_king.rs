@@ -8,7 +8,7 @@ use crate::game::{Game, Step, Steps};
 const WORTH: [i32; 4] = [100, 310, 320, 510];
 
 impl Evaluate for Board {
-    const MOVES_AHEAD: u32 = 26;
+    const MOVES_AHEAD: u32 = 30;
     const LAYOUT: Layout = Layout { name: "neutralking", size: 8, margin: 0, planes: 8, hidden: 32 };
 
     #[inline(always)]

@@ -15,7 +15,7 @@ fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
 }
 
 impl<S: Shape> Evaluate for Board<S> {
-    const MOVES_AHEAD: u32 = 16;
+    const MOVES_AHEAD: u32 = 24;
     const LAYOUT: Layout = {
         let (name, planes, hidden) = match S::SIZE {
             _ if S::FAIRIES => ("neutron45", 8, 64),

@@ -38,10 +38,11 @@ impl Clock {
     }
 }
 
-/// The soft and hard limits for one move. Half of the increment is saved, so that the clock settles well above zero.
+/// The soft and hard limits for one move. Most of the increment goes through the clock, which in a long game then
+/// settles at some twenty increments: enough to outlast a stall of the system.
 fn share(usable: Duration, limits: &Limits, moves_ahead: u32) -> (Duration, Duration) {
     let moves = limits.moves_to_go.filter(|&moves| moves > 0).map_or(moves_ahead, |moves| moves.min(2 * moves_ahead));
-    let target = (usable / moves).saturating_add(limits.increment / 2);
+    let target = (usable / moves).saturating_add(limits.increment / 4);
     let hard = target.saturating_mul(3).min(if moves == 1 { usable / 4 * 3 } else { usable / 2 });
     ((target / 3 * 2).min(hard), hard)
 }
