@@ -2,6 +2,7 @@
 """Times proofs and perft beside another UGI engine, alternating so that both meet the same noise."""
 
 import argparse
+import statistics
 import subprocess
 import sys
 import time
@@ -66,6 +67,24 @@ def seconds(engine: Engine, task: Task) -> float:
     return elapsed
 
 
+def print_latencies(path: str, runs: int = 30) -> None:
+    """From starting the program to `ugiok`, and from `stop` to `bestmove`."""
+    greetings, stops = [], []
+    for _ in range(runs):
+        start = time.perf_counter()
+        with subprocess.Popen([path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
+            engine = Engine(process)
+            greetings.append(time.perf_counter() - start)
+            engine.new_game("neutron7")
+            engine.send("go infinite")
+            time.sleep(0.05)
+            start = time.perf_counter()
+            engine.ask("stop", "bestmove")
+            stops.append(time.perf_counter() - start)
+    for name, times in ("ugiok", greetings), ("stop", stops):
+        print(f"{name:14}median {1000 * statistics.median(times):.2f} ms, longest {1000 * max(times):.2f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine", help="the neutron to measure")
@@ -81,6 +100,8 @@ def main() -> None:
             Engine(stack.enter_context(subprocess.Popen([path], stdin=pipe, stdout=pipe, encoding="utf-8")))
             for path in (args.engine, args.opponent)
         )
+        for engine in ours, theirs:
+            engine.send("setoption name Use Tables value false")
         ours.send(f"setoption name Threads value {args.threads}")
         print(f"{'suite':14}{'engine':>10}{'opponent':>10}{'ratio':>8}")
         for name in args.suite or SUITES:
@@ -90,6 +111,8 @@ def main() -> None:
                 own += min(pair[0] for pair in pairs)
                 other += min(pair[1] for pair in pairs)
             print(f"{name:14}{own:9.3f}s{other:9.3f}s{other / own:8.2f}", flush=True)
+    if not args.suite:
+        print_latencies(args.engine)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the match scripts briefly, against the program that `cargo test` built.
+# Runs the scripts that need no PyTorch briefly, against the program that `cargo test` built.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 export NEUTRON=$root/target/debug/neutron
@@ -17,6 +17,9 @@ fail() {
 
 [[ $("$root/scripts/client.py" "$NEUTRON" --movetime 5 | tail -n 1) =~ ^(p1win|p2win|draw):\ [a-z] ]] || fail client.py
 [[ $("$root/scripts/client.py" "$NEUTRON" --variant chess 2>&1) == error:*chess* ]] || fail "client.py with bad input"
+
+[[ $("$root/scripts/benchmark.py" "$NEUTRON" "$NEUTRON" --suite perft-45) == *perft-45* ]] || fail benchmark.py
+[[ $("$root/scripts/accuracy.py" "$NEUTRON" --variant neutron --limit "depth 2") == *"thrown away"* ]] || fail accuracy.py
 
 # A name that the shell or parallel would mangle if it were not quoted.
 match=("${quick[@]}" --games 10 --engine "name=it's {} \$HOME;" depth=2 --json)
