@@ -13,7 +13,7 @@ use crate::search::{Limits, Score};
 const BATCH: u32 = 128;
 /// The supply counts as used up after this many candidates in a row bring nothing.
 const PATIENCE: u32 = 16 * BATCH;
-/// Small, since it is cleared for every search.
+/// Enough for these short searches.
 const HASH_MEGABYTES: usize = 2;
 
 /// Yields distinct positions, the same ones in the same order with any number of threads.
@@ -67,9 +67,14 @@ impl Iterator for BalancedOpenings {
 }
 
 impl Judge {
+    /// Most candidates are far from balanced, which a search a fiftieth as long already shows.
     fn accepts(self, engine: &mut Engine, position: Position) -> bool {
         engine.clear();
-        let report = engine.search(&History::new(position), &Limits { nodes: Some(self.nodes), ..Limits::default() });
-        matches!(report.lines[0].score, Score::Centipawns(score) if score.unsigned_abs() <= self.max_score)
+        let mut is_within = |nodes: u64, max_score: u32| {
+            let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+            let score = engine.search(&History::new(position), &limits).lines[0].score;
+            matches!(score, Score::Centipawns(score) if score.unsigned_abs() <= max_score)
+        };
+        is_within(self.nodes / 50, self.max_score.saturating_add(100)) && is_within(self.nodes, self.max_score)
     }
 }
