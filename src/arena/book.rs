@@ -69,8 +69,8 @@ impl Iterator for BalancedOpenings {
 impl Judge {
     /// Most candidates are far from balanced, which a search a fiftieth as long already shows.
     fn accepts(self, engine: &mut Engine, position: Position) -> bool {
-        engine.clear();
         let mut is_within = |nodes: u64, max_score: u32| {
+            engine.clear();
             let limits = Limits { nodes: Some(nodes), ..Limits::default() };
             let score = engine.search(&History::new(position), &limits).lines[0].score;
             matches!(score, Score::Centipawns(score) if score.unsigned_abs() <= max_score)

@@ -8,7 +8,7 @@ use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher, until
 use crate::tables::{Game, Table, TableError, Value};
 
 /// The search that chooses among drawing turns stays within a few milliseconds.
-const TIE_BREAK_NODES: u64 = 16_000;
+const TIE_BREAK_NODES: u64 = 4000;
 
 /// With more lines than this, only the first is followed to the end: all of them would take many milliseconds.
 const MOST_FULL_LINES: usize = 8;

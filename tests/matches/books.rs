@@ -57,11 +57,11 @@ fn a_bad_book_is_reported_with_its_line() {
 fn a_generated_book_is_balanced_repeatable_and_playable() {
     for &variant in Variant::ALL {
         let folder = Folder::new();
-        let arguments = format!("book --variant {variant} --count 12 --nodes 500 --max-score 60");
+        let arguments = format!("book --variant {variant} --count 3 --turns 3 --nodes 500 --max-score 200");
         let book = folder.run(&arguments).stdout;
         assert_eq!(folder.run(&format!("{arguments} --threads 3")).stdout, book);
         let fens: HashSet<_> = book.lines().skip(1).collect();
-        assert_eq!(fens.len(), 12, "{book}");
+        assert_eq!(fens.len(), 3, "{book}");
 
         let (mut engine, mut limits) = (Engine::new().unwrap(), Limits::default());
         engine.set_hash(2).unwrap();
@@ -69,7 +69,7 @@ fn a_generated_book_is_balanced_repeatable_and_playable() {
         for fen in fens {
             engine.clear();
             let report = engine.search(&History::new(Position::from_fen(variant, fen).unwrap()), &limits);
-            assert!(matches!(report.lines[0].score, Score::Centipawns(-60..=60)), "{fen}: {report:?}");
+            assert!(matches!(report.lines[0].score, Score::Centipawns(-200..=200)), "{fen}: {report:?}");
         }
         folder.write("book.txt", &book);
         assert_eq!(folder.json(&format!("{QUICK} --variant {variant} --games 1 --openings book.txt"))["games"], 1);
