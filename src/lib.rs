@@ -13,22 +13,37 @@
 //! assert!(position.play(report.best_move.unwrap()).outcome().is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! With `default-features = false` the crate is this library alone. The feature `cli` adds the `neutron` program, and
+//! `board` adds `neutron-board`.
 
+// Building tables, reviewing and the like are reached only from the program.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod arena;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod cpu;
 mod engine;
+mod error;
 mod eval;
+#[cfg(test)]
+mod fuzz;
 mod game;
+mod memory;
+#[cfg(feature = "cli")]
 mod protocol;
+#[cfg(feature = "cli")]
 mod record;
 mod search;
 mod tables;
+mod text;
+#[cfg(feature = "cli")]
 mod training;
 
-pub use engine::{Engine, EngineError};
-pub use game::{
-    Color, FenError, History, Move, MoveError, Outcome, Position, Reason, Square, UnknownVariant, Variant, split_moves,
-};
+pub use engine::Engine;
+pub use error::EngineError;
+pub use game::{Color, FenError, History, Move, MoveError, Outcome, Position, Reason, Square, UnknownVariant, Variant};
 pub use search::{Control, Limits, Line, Report, Score};

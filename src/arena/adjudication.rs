@@ -1,9 +1,10 @@
 //! Ending games early, by the engines' scores or by length.
 
+use std::fmt;
 use std::num::NonZeroU32;
 
 use super::reply::Eval;
-use super::settings::Setting;
+use super::setting::Setting;
 use crate::game::Color;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +46,21 @@ impl Adjudication {
 
     pub(super) fn begin(self) -> Adjudicator {
         Adjudicator { rules: self, ..Adjudicator::default() }
+    }
+}
+
+/// The rules as they are recorded with each game.
+impl fmt::Display for Adjudication {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let resign = self.resign.map(|Rule { score, move_count, two_sided, .. }| {
+            format!("resign score={score} movecount={move_count} twosided={two_sided}")
+        });
+        let draw = self.draw.map(|Rule { score, move_count, move_number, .. }| {
+            format!("draw score={score} movecount={move_count} movenumber={move_number}")
+        });
+        let rules: Vec<_> =
+            [resign, draw, self.max_moves.map(|moves| format!("maxmoves {moves}"))].into_iter().flatten().collect();
+        if rules.is_empty() { f.write_str("none") } else { f.write_str(&rules.join(", ")) }
     }
 }
 

@@ -5,10 +5,9 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::runner::EVENT;
 use super::schedule::Fixture;
 use super::tally::opening;
-use super::{Error, Match, Tally};
+use super::{EVENT, Error, Match, Tally};
 use crate::game::History;
 use crate::record::{GameResult, Reader, Record};
 
@@ -47,7 +46,7 @@ impl Archive {
         let mut done = HashSet::new();
         let mut end = 0;
         while let Some(game) = reader.next() {
-            if reader.closed_at() == end {
+            if reader.closed_at() == end && !game.as_ref().is_err_and(|error| error.fault.is_fatal()) {
                 if reader.next().is_some() {
                     return Err(refuse(format!("game {} has no result", done.len() + 1)));
                 }

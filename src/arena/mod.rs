@@ -16,7 +16,8 @@ mod referee;
 mod reply;
 mod runner;
 mod schedule;
-mod settings;
+mod setting;
+mod spec;
 mod stats;
 mod tally;
 mod tether;
@@ -35,10 +36,15 @@ pub use random::RandomLines;
 pub use referee::Termination;
 pub use runner::{Event, Match};
 pub use schedule::{Schedule, Shard, Tournament};
-pub use settings::EngineSpec;
+pub use spec::EngineSpec;
 pub use stats::{Sprt, Verdict};
 pub use tally::{Score, Tally, game_key};
 pub use traffic::Traffic;
+
+/// The `Event` tag of every game.
+const EVENT: &str = "neutron match";
+/// The comment on each turn of an opening.
+const BOOK: &str = "book";
 
 /// What stops a match, as opposed to what loses a game.
 #[derive(Debug, thiserror::Error)]

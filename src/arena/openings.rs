@@ -1,7 +1,5 @@
 //! The opening of each round: from a book, or random. Both depend on the seed alone.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -10,7 +8,7 @@ use rand::seq::SliceRandom;
 use super::Error;
 use super::random::{RandomLines, generator};
 use crate::game::{History, Move, Position, Variant};
-use crate::record::{PositionList, Reader};
+use crate::record::{self, PositionList, Reader};
 
 const MAX_BOOK_TURNS: usize = 200;
 const MAX_BOOK_LINES: usize = 5_000_000;
@@ -27,7 +25,7 @@ impl Openings {
 
     /// Reads a position list, or games if the name ends in `.pgn`. With a seed, the order is shuffled.
     pub fn load(path: &Path, variant: Variant, seed: Option<u64>) -> Result<Self, Error> {
-        let input = BufReader::new(File::open(path).map_err(|error| Error::file(path, error))?);
+        let input = record::open(path).map_err(|error| Error::file(path, error))?;
         let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
         let (unit, entries): (_, Box<dyn Iterator<Item = _>>) = if is_pgn {
             let games = (1..).zip(Reader::new(input, variant));
@@ -59,6 +57,14 @@ impl Openings {
             book.shuffle(&mut generator(seed, 0));
         }
         Ok(Self::Book(book))
+    }
+
+    /// The first round whose opening is sure to have been played before.
+    pub fn first_repeat(&self) -> Option<u32> {
+        match self {
+            Self::Random(lines) => (lines.lock().expect("no holder of the lock panics").turns == 0).then_some(1),
+            Self::Book(book) => Some(book.len() as u32),
+        }
     }
 
     /// A book starts again when it runs out.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use super::reply::{Listener, Reply};
 use super::tether::Tether;
 use super::{EngineSpec, Traffic};
-use crate::record::{MAX_LINE, excerpt};
+use crate::text::{self, shortened};
 
 /// More output than this between two commands is a flood.
 const FLOOD_LINES: usize = 100_000;
@@ -183,7 +183,7 @@ impl Line {
         let mut last = VecDeque::new();
         let mut stderr = BufReader::new(stderr);
         let end = self.read_lines(&mut stderr, '!', |line| {
-            last.extend((!line.is_empty()).then(|| excerpt(line, 120)));
+            last.extend((!line.is_empty()).then(|| shortened(line, 120)));
             last.drain(..last.len().saturating_sub(3));
         });
         if let Err(flood) = end {
@@ -195,18 +195,15 @@ impl Line {
     /// Reads to the end of the stream or to a flood. The caller reports a flood before it closes the pipe, which would
     /// make the engine crash.
     fn read_lines(&self, input: &mut impl BufRead, mark: char, mut each: impl FnMut(&str)) -> Result<(), Failure> {
-        let mut bytes = Vec::new();
-        while let Ok(length @ 1..) = input.take(MAX_LINE as u64).read_until(b'\n', &mut bytes) {
-            if length == MAX_LINE
+        while let Ok(Some(text::Line { text, bytes, cut })) = text::read_line(input) {
+            if cut
                 || self.lines.fetch_add(1, Relaxed) >= FLOOD_LINES
-                || self.bytes.fetch_add(length, Relaxed) >= FLOOD_BYTES
+                || self.bytes.fetch_add(bytes, Relaxed) >= FLOOD_BYTES
             {
                 return Err(Failure::Flood);
             }
-            let line = String::from_utf8_lossy(&bytes);
-            self.log(mark, line.trim_end());
-            each(line.trim());
-            bytes.clear();
+            self.log(mark, &text);
+            each(&text);
         }
         Ok(())
     }

@@ -6,7 +6,8 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use crate::engine::{Engine, EngineError};
+use crate::engine::Engine;
+use crate::error::EngineError;
 use crate::game::{History, Move, Position, Variant};
 use crate::search::{Limits, Score};
 
@@ -15,7 +16,7 @@ const HORIZON: u32 = 5;
 
 pub struct RandomLines {
     start: Position,
-    turns: u32,
+    pub(super) turns: u32,
     seed: u64,
     prover: Engine,
     /// Every game of a round asks for the same line.

@@ -9,7 +9,8 @@ use super::player::{Entrant, Player};
 use super::process::Failure;
 use super::reply::{Info, Protocol};
 use crate::game::{Color, History, Move};
-use crate::record::{Turn, excerpt};
+use crate::record::Turn;
+use crate::text::excerpt;
 
 /// The `Termination` tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +131,7 @@ impl<'a> Game<'a> {
             return Err(Some(Ending::forfeit(mover, Termination::TimeForfeit, reason)));
         }
         let Ok(mv) = self.history.position().parse_move(&best.mv) else {
-            let reason = format!("bestmove {}", excerpt(&best.mv, 40));
+            let reason = format!("bestmove {}", excerpt(&best.mv));
             return Err(Some(Ending::forfeit(mover, Termination::IllegalMove, reason)));
         };
 

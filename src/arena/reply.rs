@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Instant;
 
-use crate::record::excerpt;
+use crate::text::shortened;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
@@ -80,7 +80,7 @@ impl Listener {
                 info: std::mem::take(&mut self.info),
             })),
             "info" => match line.strip_prefix("info string error") {
-                Some(cause) => Some(Reply::Complaint(excerpt(cause.trim_start_matches([':', ' ']), 300))),
+                Some(cause) => Some(Reply::Complaint(shortened(cause.trim_start_matches([':', ' ']), 300))),
                 None => {
                     self.info = Info::parse(words, self.info).unwrap_or(self.info);
                     None
@@ -140,7 +140,7 @@ impl EngineOption {
         let refuse = |allowed: &str| format!("option {name} takes {allowed}, not \"{value}\"");
         let spelled = |choices: &[String]| {
             let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
-            choice.cloned().ok_or_else(|| refuse(&excerpt(&choices.join(" or "), 300)))
+            choice.cloned().ok_or_else(|| refuse(&shortened(&choices.join(" or "), 300)))
         };
         let value = match &self.kind {
             Kind::Button => return Ok(format!("setoption name {name}")),
@@ -201,6 +201,31 @@ mod tests {
         assert_eq!(best.info, Info { score: Some(Eval::Mate(-5)), depth: Some(4) });
         let Some(Reply::Best(best)) = listener.hear("bestmove") else { panic!() };
         assert_eq!((best.mv.as_str(), best.info), ("", Info::default()));
+    }
+
+    #[test]
+    fn fuzz_engine_replies() {
+        let samples = [
+            "option name Move Overhead type spin default 5 min 0 max 9\noption name Ponder type check default false\nuciok",
+            "option name Style type combo default Solid var Solid var All In\noption name Clear type button\nugiok",
+            "info depth 4 multipv 1 score mate -5 pv a1a2\ninfo depth 5 score cp 10\nbestmove a1a2 ponder b1b2",
+            "info string error: no such option\nreadyok",
+        ];
+        crate::fuzz::run(50_000, &samples, |bytes| {
+            let mut listener = Listener::default();
+            for reply in String::from_utf8_lossy(bytes).lines().filter_map(|line| listener.hear(line)) {
+                match reply {
+                    Reply::Option(option) => {
+                        assert!(option.command("5").map_or(true, |line| line.lines().count() == 1))
+                    }
+                    Reply::Complaint(cause) => assert!(!cause.contains(char::is_control)),
+                    Reply::Best(Best { info: Info { score: Some(score), .. }, .. }) => {
+                        assert_eq!(score.to_string().starts_with('-'), score.centipawns() < 0);
+                    }
+                    _ => {}
+                }
+            }
+        });
     }
 
     #[test]

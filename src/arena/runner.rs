@@ -10,13 +10,12 @@ use super::player::{Entrant, Player};
 use super::process::Failure;
 use super::referee::{Ending, Game};
 use super::schedule::Fixture;
-use super::{Adjudication, Context, EngineSpec, Error, Openings, Schedule, Termination, TimeLimit};
+use super::{Adjudication, BOOK, Context, EVENT, EngineSpec, Error, Openings, Schedule, Termination, TimeLimit};
 use crate::game::{Color, History, Variant};
 use crate::record::{GameResult, Record, Turn};
 
-pub(super) const EVENT: &str = "neutron match";
-/// The comment on each turn of an opening.
-pub(super) const BOOK: &str = "book";
+const REPEATS: &str = "the openings have run out; without a clock the games from here on are likely to be copies, which \
+                       make the statistics look surer than they are";
 
 pub struct Match {
     pub variant: Variant,
@@ -31,13 +30,15 @@ pub struct Match {
 
 pub enum Event {
     Finished(Record),
-    /// An engine misbehaved, in a game or between two.
+    /// An engine misbehaved, in a game or between two, or the results are in doubt.
     Warning(String),
 }
 
 struct Worker<'a> {
     plan: &'a Match,
     entrants: &'a [Entrant],
+    /// The round from which games are likely to be copies of earlier ones, until somebody has warned of it.
+    first_repeat: &'a Mutex<Option<u32>>,
     /// The engines of the last game, with their places in the list.
     idle: Vec<(usize, Player)>,
     events: SyncSender<Result<Event, Error>>,
@@ -54,12 +55,15 @@ impl Match {
         let Some(entrants) = entrants.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(()) };
         let fixtures = Mutex::new(self.schedule.fixtures().filter(|fixture| !done.contains(fixture)));
         let next = || fixtures.lock().ok()?.next().filter(|_| !self.context.stop.load(Relaxed));
+        let untimed = self.engines.iter().all(|spec| spec.limits.time.is_none());
+        let first_repeat = &Mutex::new(self.openings.first_repeat().filter(|_| untimed));
 
         thread::scope(|scope| {
             // No buffer: a finished game is with its worker or on its way to the disk.
             let (sender, events) = mpsc::sync_channel(0);
             let started = (0..self.concurrency).try_for_each(|_| {
-                let worker = Worker { plan: self, entrants: &entrants, idle: Vec::new(), events: sender.clone() };
+                let worker =
+                    Worker { plan: self, entrants: &entrants, first_repeat, idle: Vec::new(), events: sender.clone() };
                 thread::Builder::new().spawn_scoped(scope, || worker.work(next)).map(drop)
             });
             drop(sender);
@@ -81,6 +85,7 @@ impl Match {
         record.set_tag("Black", &black.name);
         record.set_tag("WhiteSettings", white.describe());
         record.set_tag("BlackSettings", black.describe());
+        record.set_tag("Adjudication", self.adjudication);
         record.set_tag("Seed", self.seed);
         if let Some(TimeLimit::Clock(control)) = white.limits.time.filter(|&time| Some(time) == black.limits.time) {
             record.set_tag("TimeControl", control);
@@ -92,6 +97,10 @@ impl Match {
 impl Worker<'_> {
     fn work(mut self, next: impl Fn() -> Option<Fixture>) {
         while let Some(fixture) = next() {
+            if self.first_repeat.lock().is_ok_and(|mut first| first.take_if(|first| *first <= fixture.round).is_some())
+            {
+                self.events.send(Ok(Event::Warning(REPEATS.into()))).ok();
+            }
             if let Err(error) = self.play(fixture) {
                 let _ = self.events.send(Err(error));
                 break;

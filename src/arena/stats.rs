@@ -6,7 +6,7 @@
 use std::f64::consts::{LN_10, SQRT_2};
 use std::{array, mem};
 
-use super::settings::Setting;
+use super::setting::Setting;
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points.
 pub type Pentanomial = [u64; 5];

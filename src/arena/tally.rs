@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Termination;
-use super::runner::BOOK;
 use super::stats::{Estimate, Pentanomial};
+use super::{BOOK, Termination};
 use crate::game::Color;
-use crate::record::{GameResult, Record, Turn, excerpt};
+use crate::record::{GameResult, Record, Turn};
+use crate::text::excerpt;
 
 #[derive(Default)]
 pub struct Tally {
@@ -51,11 +51,11 @@ impl Tally {
         };
         self.games += 1;
         self.turns += (game.turns.len() - opening(game).len()) as u64;
-        let termination = excerpt(game.tag("Termination").unwrap_or("unknown"), 40).to_lowercase();
+        let termination = excerpt(game.tag("Termination").unwrap_or("unknown")).to_lowercase();
         let forfeit = Termination::ALL.iter().any(|kind| kind.is_forfeit() && kind.to_string() == termination);
         *self.terminations.entry(termination).or_default() += 1;
         if let Some(reason) = game.tag("Reason").filter(|_| !forfeit) {
-            *self.reasons.entry(excerpt(reason, 40)).or_default() += 1;
+            *self.reasons.entry(excerpt(reason)).or_default() += 1;
         }
 
         // In the other game of the pair, this game's Black had White.

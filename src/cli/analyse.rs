@@ -9,8 +9,8 @@ use std::thread;
 
 use serde_json::json;
 
-use super::common::{EngineArgs, PositionArgs, hash_parser, threads_parser};
-use super::thinking::{self, ThinkingArgs, in_words, score_json, texts, think};
+use super::common::{EngineArgs, PositionArgs, hash_parser, open, threads_parser};
+use super::thinking::{ThinkingArgs, in_words, score_json, texts, think};
 use crate::engine::Engine;
 use crate::game::History;
 use crate::record::{PositionList, ReadError};
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
 
-    let positions = PositionList::new(thinking::open(path)?, args.position.variant.variant);
+    let positions = PositionList::new(open(path)?, args.position.variant.variant);
     let (mut status, mut any) = (ExitCode::SUCCESS, false);
     for analysis in analyse_all(&args, positions)? {
         any = true;
@@ -124,7 +124,8 @@ impl Analysis {
         let Self { number, game, report } = self;
         let line = |line: &Line| json!({ "score": score_json(line.score), "pv": texts(&line.moves) });
         json!({
-            "line": number,
+            "input_line": number,
+            "variant": game.position().variant().name(),
             "fen": game.position().to_string(),
             "bestmove": report.best_move.map(|turn| turn.to_string()),
             "score": score_json(report.lines[0].score),

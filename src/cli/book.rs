@@ -7,7 +7,7 @@ use anyhow::ensure;
 use clap::value_parser;
 use indicatif::ProgressBar;
 
-use super::common::VariantArg;
+use super::common::{VariantArg, threads_parser};
 use crate::arena::{BalancedOpenings, Judge, RandomLines};
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     count: u32,
     /// Random turns in each
-    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(long, alias = "opening-turns", value_name = "N", default_value_t = 4)]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(RandomLines::MAX_TURNS)))]
     turns: u32,
     /// Nodes in the search that judges each
@@ -32,14 +32,14 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Openings to judge at once; the book does not depend on it
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
-    threads: u8,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = threads_parser())]
+    threads: usize,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { variant: VariantArg { variant }, count, turns, nodes, max_score, seed, threads } = args;
     let candidates = RandomLines::new(variant, turns, seed)?;
-    let openings = BalancedOpenings::new(candidates, Judge { nodes, max_score }, threads.into())?;
+    let openings = BalancedOpenings::new(candidates, Judge { nodes, max_score }, threads)?;
 
     let mut out = io::stdout();
     writeln!(

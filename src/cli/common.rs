@@ -1,11 +1,15 @@
 //! Arguments that several subcommands take.
 
+use std::io::BufRead;
+use std::path::Path;
+
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::error::ErrorKind;
 
 use crate::engine::Engine;
 use crate::game::{History, Position, Variant};
-use crate::record::parse_line;
+use crate::record;
 
 /// Parses a variant's name, and lets clap list and complete the names.
 pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
@@ -18,6 +22,16 @@ pub fn threads_parser() -> RangedU64ValueParser<usize> {
 
 pub fn hash_parser() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
+}
+
+/// Ends as clap does, for what it cannot check.
+pub fn bad_usage(problem: String) -> ! {
+    clap::Error::raw(ErrorKind::ValueValidation, problem + "\n").exit()
+}
+
+/// Opens a text file, or standard input for `-`.
+pub fn open(path: &Path) -> anyhow::Result<impl BufRead + Send + use<>> {
+    record::open(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 #[derive(clap::Args)]
@@ -44,8 +58,7 @@ impl PositionArgs {
         let variant = self.variant.variant;
         let start = self.fen.as_ref().map_or(Ok(variant.start()), |fen| Position::from_fen(variant, fen));
         let start = start.with_context(|| format!("--fen is not a position of {variant}"))?;
-        let game = parse_line(variant, &format!("{start} moves {}", self.moves.as_deref().unwrap_or_default()));
-        Ok(game.context("--moves")?.unwrap_or_else(|| History::new(start)))
+        record::play_moves(start, self.moves.as_deref().unwrap_or_default()).context("--moves")
     }
 }
 

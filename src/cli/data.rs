@@ -1,8 +1,8 @@
 //! `neutron data`: positions for training the networks.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -11,13 +11,17 @@ use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::common::{VariantArg, threads_parser};
+use super::common::{VariantArg, open, threads_parser};
 use crate::arena::Shard;
 use crate::engine::Engine;
 use crate::eval::{self, Evaluator, Network, View};
 use crate::game::{Position, Variant};
+use crate::record::Lines;
 use crate::tables::{FULL_PAWNS, Table};
 use crate::training::{self, Teacher};
+
+/// Room for the most `--positions` of any game.
+const MAX_DATA: u64 = 80 << 20;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -28,6 +32,7 @@ pub enum Args {
 }
 
 #[derive(clap::Args)]
+#[command(override_usage = "neutron data generate <DIR> [OPTIONS]")]
 pub struct Generate {
     /// The folder to write to
     dir: PathBuf,
@@ -37,7 +42,7 @@ pub struct Generate {
     #[arg(long, value_name = "N", default_value_t = 20)]
     files: u32,
     /// Positions in each file
-    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     positions: u32,
     /// Label by self-play with this many nodes a move
     #[arg(long, value_name = "N", default_value_t = 2000)]
@@ -112,10 +117,10 @@ fn generate(args: &Generate) -> anyhow::Result<()> {
 fn excluded_views(files: &[PathBuf]) -> anyhow::Result<HashSet<View>> {
     let mut views = HashSet::new();
     for file in files {
-        let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            let (variant, fen) = line.split_once('\t').unwrap_or((line, ""));
-            if line.trim().is_empty() || variant.eq_ignore_ascii_case("variant") {
+        for (number, line) in (1..).zip(Lines::new(open(file)?)) {
+            let line = line.with_context(|| file.display().to_string())?;
+            let (variant, fen) = line.split_once('\t').unwrap_or((&line, ""));
+            if line.is_empty() || variant.eq_ignore_ascii_case("variant") {
                 continue;
             }
             let place = || format!("{}, line {number}", file.display());
@@ -130,7 +135,10 @@ fn excluded_views(files: &[PathBuf]) -> anyhow::Result<HashSet<View>> {
 
 fn score(network: &Path, data: &Path) -> anyhow::Result<()> {
     let network = Network::read(network).with_context(|| format!("cannot use {}", network.display()))?;
-    let bytes = fs::read(data).with_context(|| format!("cannot read {}", data.display()))?;
+    let mut bytes = Vec::new();
+    let read = File::open(data).and_then(|file| file.take(MAX_DATA + 1).read_to_end(&mut bytes));
+    let length = read.with_context(|| format!("cannot read {}", data.display()))?;
+    ensure!(length as u64 <= MAX_DATA, "{} is larger than {} MiB", data.display(), MAX_DATA >> 20);
     let (layout, samples) =
         training::decode(&bytes).with_context(|| format!("{} is not training data", data.display()))?;
     ensure!(layout == network.layout, "the data is for {} and the network for {}", layout.name, network.layout.name);

@@ -12,7 +12,7 @@ use anyhow::Context as _;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::common::VariantArg;
+use super::common::{VariantArg, bad_usage};
 use super::summary::{self, Summary};
 use crate::arena::{
     self, Adjudication, Archive, Context, EngineSpec, Event, Limits, Match, Openings, RandomLines, Schedule, Shard,
@@ -28,7 +28,7 @@ An engine; repeat for each [default: this program, up to two]
   name=NAME                     else its file's name
   proto=ugi|uci                 else whichever it answers
   option.NAME=VALUE             an option that it lists
-  tc= movetime= nodes= depth=   limits of its own
+  tc= movetime= nodes= depth=   limits of its own; st= is movetime in seconds
   timemargin=MS                 a margin of its own
   ponder=on                     think on the opponent's time
   restart=on                    a new process for every game";
@@ -77,8 +77,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
     depth: Option<u32>,
     /// Milliseconds by which an engine may overstep its time
-    #[arg(long, alias = "time-margin", value_name = "MS", default_value_t = 100, help_heading = "Limits")]
-    timemargin: u32,
+    #[arg(long, alias = "timemargin", value_name = "MS", default_value_t = 100, help_heading = "Limits")]
+    time_margin: u32,
     /// The longest wait for an answer that has no time limit
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = arena::seconds, help_heading = "Limits")]
     timeout: Duration,
@@ -103,9 +103,9 @@ pub struct Args {
     /// A draw when both scores stay near zero: score=CP [movecount=1] [movenumber=0]
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE", help_heading = "Adjudication")]
     draw: Vec<String>,
-    /// A draw when each engine has made N moves
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Adjudication")]
-    maxmoves: Option<u32>,
+    /// A draw when each engine has made N moves; the rules' own limit of 250 still holds
+    #[arg(long, alias = "maxmoves", value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Adjudication")]
+    max_moves: Option<u32>,
 
     #[command(flatten)]
     summary: summary::Args,
@@ -190,23 +190,23 @@ impl Args {
         let base = EngineSpec {
             program: std::env::current_exe().context("cannot find this program")?,
             limits: Limits { time, nodes: self.nodes, depth: self.depth },
-            margin: millis(self.timemargin),
+            margin: millis(self.time_margin),
             ..EngineSpec::default()
         };
         let mut words = self.engines.0.clone();
         words.resize(words.len().max(2), Vec::new());
         if sprt && words.len() > 2 {
-            summary::bad_usage("--sprt compares two engines".into())
+            bad_usage("--sprt compares two engines".into())
         }
         let engines = base.with(&self.each).and_then(|base| EngineSpec::roster(&base, &words));
-        let engines = engines.unwrap_or_else(|problem| summary::bad_usage(problem));
-        let adjudication = Adjudication::parse(&self.resign, &self.draw, self.maxmoves);
+        let engines = engines.unwrap_or_else(|problem| bad_usage(problem));
+        let adjudication = Adjudication::parse(&self.resign, &self.draw, self.max_moves);
         let games = self.games.unwrap_or(if sprt { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
         Ok(Match {
             variant,
             schedule: Schedule::new(self.tournament, engines.len(), games, self.shard.unwrap_or(Shard::WHOLE)),
             engines,
-            adjudication: adjudication.unwrap_or_else(|problem| summary::bad_usage(problem)),
+            adjudication: adjudication.unwrap_or_else(|problem| bad_usage(problem)),
             openings: match &self.openings {
                 Some(path) => Openings::load(path, variant, (!self.sequential).then_some(self.seed))?,
                 None => Openings::random(RandomLines::new(variant, self.opening_turns, self.seed)?),

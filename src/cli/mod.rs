@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod book;
 mod common;
+mod completions;
 mod data;
 mod r#match;
 mod perft;
@@ -17,7 +18,8 @@ mod thinking;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::protocol::{self, Session, Settings};
 use common::{EngineArgs, VariantArg};
@@ -26,7 +28,7 @@ use common::{EngineArgs, VariantArg};
 ///
 /// With no command it speaks UGI and UCI on standard input and output; type 'help' there.
 #[derive(Parser)]
-#[command(name = "neutron", version, args_conflicts_with_subcommands = true)]
+#[command(name = "neutron", version, override_usage = "neutron [OPTIONS]\n       neutron <COMMAND> [OPTIONS]")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -60,12 +62,14 @@ enum Command {
     /// Make positions to train the evaluation on
     #[command(subcommand)]
     Data(data::Args),
+    /// Print a script that makes a shell complete these commands and options
+    Completions(completions::Args),
 }
 
 /// Runs the `neutron` program.
 pub fn main() -> ExitCode {
     env_logger::init();
-    let cli = Cli::parse();
+    let cli = parse_arguments();
     let result = match cli.command {
         None => speak_protocol(&cli),
         Some(Command::Match(args)) => r#match::run(*args),
@@ -75,6 +79,7 @@ pub fn main() -> ExitCode {
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Data(args)) => data::run(args),
+        Some(Command::Completions(args)) => completions::run(args, Cli::command()),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Tables(args)) => tables::run(args),
@@ -87,6 +92,17 @@ pub fn main() -> ExitCode {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
+}
+
+fn parse_arguments() -> Cli {
+    let matches = Cli::command().get_matches();
+    let given = ["variant", "threads", "hash"]
+        .into_iter()
+        .find(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
+    if let Some((option, command)) = given.zip(matches.subcommand_name()) {
+        common::bad_usage(format!("options go after the command: neutron {command} --{option} ..."))
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
 fn speak_protocol(cli: &Cli) -> anyhow::Result<ExitCode> {

@@ -3,13 +3,14 @@
 use std::process::ExitCode;
 
 use super::common::PositionArgs;
+use crate::game::MAX_PERFT_DEPTH;
 use crate::protocol::write_perft;
 use crate::search::Control;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How many turns to play
-    #[arg(value_parser = clap::value_parser!(u8).range(..=64))]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=MAX_PERFT_DEPTH as i64))]
     depth: u8,
     #[command(flatten)]
     position: PositionArgs,

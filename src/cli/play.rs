@@ -1,6 +1,6 @@
 //! `neutron play`.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, Stdout};
@@ -9,11 +9,12 @@ use anstyle::{AnsiColor, Style};
 use super::common::{EngineArgs, PositionArgs};
 use super::thinking::{ThinkingArgs, in_words, numbering, texts, think};
 use crate::engine::Engine;
-use crate::game::{Color, History, Move, MoveError, Square, Step, Variant};
-use crate::record::{GameResult, MAX_LINE, Record, Turn};
+use crate::game::{Color, EMPTY, History, MISSING, MoveError, Square, Step, Variant};
+use crate::record::{GameResult, Record, Turn};
 use crate::search::Limits;
+use crate::text::{LongLine, read_line};
 
-const COMMANDS: &str = "Commands: hint, moves, board, undo, switch (sides), rules, new, pgn, quit.";
+const COMMANDS: &str = "Commands: hint, moves, board, fen, undo, switch (sides), rules, new, pgn, quit.";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Side {
@@ -51,6 +52,7 @@ struct Sitting {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let variant = args.position.variant.variant;
     let mut sitting = Sitting {
         engine: args.thinking.engine(args.engine)?,
         limits: args.thinking.limits(),
@@ -60,15 +62,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         half_turn: None,
         out: AutoStream::auto(io::stdout()),
     };
-    writeln!(sitting.out, "You play {} against skill level {}.", sitting.human, args.skill)?;
-    writeln!(sitting.out, "{}\n{}{COMMANDS}", rules(args.position.variant.variant), sitting.example())?;
+    writeln!(sitting.out, "You play {} in {variant} against skill level {}.", sitting.human, args.skill)?;
+    writeln!(sitting.out, "{}\n{}{COMMANDS}", rules(variant), sitting.example())?;
     sitting.advance()?;
     loop {
         sitting.prompt()?;
-        let mut line = Vec::new();
-        let ended = io::stdin().lock().take(MAX_LINE as u64).read_until(b'\n', &mut line)? == 0;
-        match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
-            text if ended || ["quit", "exit", "q"].contains(&text) => break,
+        let Some(line) = read_line(&mut io::stdin().lock())? else { break };
+        anyhow::ensure!(!line.cut, LongLine);
+        match line.text.to_lowercase().as_str() {
+            "quit" | "exit" | "q" => break,
             text => sitting.obey(text)?,
         }
     }
@@ -82,6 +84,7 @@ impl Sitting {
             "" => Ok(()),
             "help" | "?" => writeln!(self.out, "{}{COMMANDS}", self.example()),
             "board" => self.draw_board(),
+            "fen" => writeln!(self.out, "{}", self.game.position()),
             "rules" => writeln!(self.out, "{}", rules(self.game.position().variant())),
             "moves" => {
                 let mut moves = texts(&self.game.position().legal_moves());
@@ -176,29 +179,24 @@ impl Sitting {
         self.out.flush()
     }
 
-    /// Colours the diagram's letters, and marks where the last turn put something.
+    /// Colours the pieces, and marks where the last turn put something.
     fn draw_board(&mut self) -> io::Result<()> {
-        let position = self.game.position();
+        let (position, dim) = (self.game.position(), Style::new().dimmed());
         let size = position.variant().size();
-        let targets: Vec<Square> =
-            self.game.moves().last().into_iter().copied().flat_map(Move::steps).map(|step| step.to()).collect();
-        let square_at = |row: usize, column: usize| {
-            let (file, rank) = (u8::try_from(column.checked_sub(3)?).ok()?, size.checked_sub(row as u8 + 1)?);
-            (file % 2 == 0).then(|| Square::new(file / 2, rank))
-        };
-        writeln!(self.out)?;
-        for (row, line) in position.diagram().lines().enumerate() {
-            for (column, letter) in line.chars().enumerate() {
-                let style = match square_at(row, column).filter(|&square| position.piece_at(square).is_some()) {
-                    None => Style::new().dimmed(),
-                    Some(square) if targets.contains(&square) => piece_style(letter).underline(),
-                    Some(_) => piece_style(letter),
+        let is_target = |square| self.game.moves().last().is_some_and(|turn| turn.paths().any(|path| path.1 == square));
+        for rank in (0..size).rev() {
+            write!(self.out, "\n{dim}{} {dim:#}", rank + 1)?;
+            for square in (0..size).map(|file| Square::new(file, rank)) {
+                let (letter, style) = match position.letter_at(square) {
+                    MISSING => (' ', dim),
+                    EMPTY => (EMPTY, dim),
+                    piece if is_target(square) => (piece, piece_style(piece).underline()),
+                    piece => (piece, piece_style(piece)),
                 };
-                write!(self.out, "{style}{letter}{style:#}{}", if column % 2 == 0 && column > 0 { " " } else { "" })?;
+                write!(self.out, "  {style}{letter}{style:#}")?;
             }
-            writeln!(self.out)?;
         }
-        writeln!(self.out)
+        writeln!(self.out, "\n{dim}  {}{dim:#}\n", &"  a  b  c  d  e  f  g  h"[..3 * usize::from(size)])
     }
 
     fn record(&self) -> Record {
@@ -228,7 +226,7 @@ fn rules(variant: Variant) -> String {
                 Black down or sideways, and any way to capture or to leave check. Mate it with your own men. Move like d3d4."
                 .to_owned();
         }
-        Variant::Bobail => "The neutron steps one square; pawns slide as far as they can.",
+        Variant::Bobail => "The neutron, or Bobail, steps one square; pawns slide as far as they can.",
         Variant::Neutron45 => {
             "* and P slide as far as they can, N jumps, H hops over a piece, C slides up to one and pulls it behind."
         }

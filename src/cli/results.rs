@@ -1,19 +1,21 @@
 //! `neutron results`
 
-use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
-use super::common::VariantArg;
+use super::common::{VariantArg, open};
 use super::summary::{self, Summary};
 use crate::arena::{Tally, game_key};
-use crate::record::{GameResult, Reader};
+use crate::record::{GameResult, Reader, Record};
+use crate::text::{excerpt, shortened};
 
 #[derive(clap::Args)]
+#[command(override_usage = "neutron results <FILE>... [OPTIONS]")]
+#[command(after_help = "--variant is for games without a Variant tag. The exit status is as for `neutron match`.")]
 pub struct Args {
     /// PGN files, such as the shards of one match; - is standard input
     #[arg(required = true, value_name = "FILE")]
@@ -24,23 +26,37 @@ pub struct Args {
     summary: summary::Args,
 }
 
+/// The variants and settings under which each engine has played.
+#[derive(Default)]
+struct Conditions(BTreeMap<String, BTreeSet<String>>);
+
+impl Conditions {
+    fn note(&mut self, game: &Record) {
+        for side in ["White", "Black"] {
+            let settings = game.tag(&format!("{side}Settings")).unwrap_or_default();
+            let kinds = self.0.entry(game.tag(side).unwrap_or("?").to_owned()).or_default();
+            kinds.insert(format!("{} {settings}", game.start.variant()));
+        }
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut summary = Summary { tally: Tally::new(Vec::new()), sprt: args.summary.sprt() };
     let mut seen = HashSet::new();
+    let mut conditions = Conditions::default();
     let mut failed = false;
     for path in &args.files {
         let name = path.display();
-        let input: Box<dyn BufRead> = match path.to_str() {
-            Some("-") => Box::new(io::stdin().lock()),
-            _ => Box::new(BufReader::new(File::open(path).with_context(|| format!("cannot read {name}"))?)),
-        };
         let (mut repeated, mut unfinished) = (0, 0);
-        for game in Reader::new(input, args.variant.variant) {
+        for game in Reader::new(open(path)?, args.variant.variant) {
             match game {
                 Ok(game) if game.result == GameResult::Unfinished => unfinished += 1,
                 // Only our own games are numbered well enough to be recognised.
                 Ok(game) if game.tag("Seed").is_some() && !seen.insert(game_key(&game)) => repeated += 1,
-                Ok(game) => summary.tally.add(&game),
+                Ok(game) => {
+                    conditions.note(&game);
+                    summary.tally.add(&game);
+                }
                 Err(error) => {
                     failed = true;
                     writeln!(io::stderr(), "error: {name}: {error}")?;
@@ -52,6 +68,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 writeln!(io::stderr(), "warning: {name}: games left out as {why}: {count}")?;
             }
         }
+    }
+    for (engine, kinds) in conditions.0.iter().filter(|(_, kinds)| kinds.len() > 1) {
+        let kinds = kinds.iter().map(String::as_str).collect::<Vec<_>>().join("; ");
+        writeln!(
+            io::stderr(),
+            "warning: unlike games of {} are added up: {}",
+            excerpt(engine),
+            shortened(&kinds, 300)
+        )?;
     }
     let Tally { games, names, .. } = &summary.tally;
     ensure!(*games > 0, "found no finished games");

@@ -1,19 +1,22 @@
 //! `neutron review`.
 
-use std::fs;
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::common::{EngineArgs, VariantArg};
+use super::common::{EngineArgs, VariantArg, open};
 use super::thinking::{self, ThinkingArgs, in_words, numbering, score_json, texts};
 use crate::engine::{Judgement, Mistake};
 use crate::game::Color;
 use crate::record::{GameResult, Reader, Record};
+
+/// How our remarks begin, so that a second review can replace them.
+const SIGNATURE: &str = "Neutron: ";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +28,7 @@ pub struct Args {
     thinking: ThinkingArgs,
     #[command(flatten)]
     engine: EngineArgs,
-    /// Write the games with the review's marks and comments to this file
+    /// Write the games with the review's marks and comments to this new file
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// Print one JSON object a game
@@ -34,18 +37,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let games = Reader::new(thinking::open(&args.file)?, args.variant.variant);
+    let games = Reader::new(open(&args.file)?, args.variant.variant);
     let mut engine = args.thinking.engine(args.engine)?;
-    let mut annotated = args
-        .pgn
-        .as_ref()
-        .map(|path| {
-            let is_input =
-                fs::canonicalize(path).is_ok_and(|path| fs::canonicalize(&args.file).is_ok_and(|input| input == path));
-            anyhow::ensure!(!is_input, "--pgn would overwrite the games under review; name another file");
-            fs::File::create(path).with_context(|| format!("cannot write {}", path.display()))
-        })
-        .transpose()?;
+    let mut annotated = args.pgn.as_deref().map(create).transpose()?;
 
     let (mut status, mut any) = (ExitCode::SUCCESS, false);
     for (number, game) in (1..).zip(games) {
@@ -58,6 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 continue;
             }
         };
+        settle_result(number, &mut record);
         let bar = ProgressBar::new(record.turns.len() as u64);
         let judgements = engine.review(record.history(), &args.thinking.limits(), || bar.inc(1));
         bar.finish_and_clear();
@@ -76,6 +71,23 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     anyhow::ensure!(any, "there is no game in {}", args.file.display());
     Ok(status)
+}
+
+/// A file that holds anything is refused: it may well be the games under review.
+fn create(path: &Path) -> anyhow::Result<File> {
+    let file = File::options().append(true).create(true).open(path);
+    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    anyhow::ensure!(file.metadata()?.len() == 0, "--pgn would overwrite {}; name another file", path.display());
+    Ok(file)
+}
+
+/// Where the rules end the game, theirs is the result.
+fn settle_result(number: usize, record: &mut Record) {
+    let Some(outcome) = record.history().outcome() else { return };
+    let recorded = std::mem::replace(&mut record.result, GameResult::won_by(outcome.winner));
+    if ![GameResult::Unfinished, record.result].contains(&recorded) {
+        eprintln!("warning: game {number} is recorded as {recorded}, but its turns lead to {}", record.result);
+    }
 }
 
 /// The JSON name, the mark, its PGN glyph, and the words.
@@ -124,20 +136,24 @@ fn write_game(out: &mut impl Write, number: usize, record: &Record, turns: &[Jud
         format!("Result: {}", record.result)
     };
     let end = record.history().outcome().map_or(recorded, |outcome| outcome.to_string());
-    writeln!(out, "\n{end}. Mistakes: White {}, Black {}.\n", count(Color::White), count(Color::Black))
+    writeln!(out, "\n{end}. Mistakes: White {}, Black {}.", count(Color::White), count(Color::Black))?;
+    for turn in turns.iter().filter(|turn| turn.mistake.is_some()) {
+        writeln!(out, "Before {:<7}--fen \"{}\"", numbering(&turn.position), turn.position)?;
+    }
+    writeln!(out)
 }
 
 fn game_json(number: usize, record: &Record, turns: &[Judgement]) -> serde_json::Value {
     let turn_json = |turn: &Judgement| {
         json!({
-            "number": turn.position.move_number(),
+            "move_number": turn.position.move_number(),
             "side": turn.position.side_to_move().to_string().to_lowercase(),
             "fen": turn.position.to_string(),
             "move": turn.played.to_string(),
             "score": score_json(turn.score),
             "bestmove": turn.best().moves[0].to_string(),
             "bestscore": score_json(turn.best().score),
-            "pv": texts(&turn.best().moves),
+            "bestpv": texts(&turn.best().moves),
             "exact": turn.report.exact,
             "mistake": turn.mistake.map(|mistake| wording(mistake).0),
         })
@@ -153,9 +169,14 @@ fn game_json(number: usize, record: &Record, turns: &[Judgement]) -> serde_json:
 fn annotate(record: &mut Record, judgements: &[Judgement]) {
     record.set_tag("Annotator", concat!("Neutron ", env!("CARGO_PKG_VERSION")));
     for (turn, judgement) in record.turns.iter_mut().zip(judgements) {
+        if let Some((before, ours)) = turn.comment.split_once(SIGNATURE)
+            && let Some((_, after)) = ours.split_once(").")
+        {
+            (turn.comment, turn.nag) = (format!("{}{after}", before.trim_end()), None);
+        }
         if let Some(mistake) = judgement.mistake {
             turn.nag = Some(wording(mistake).2);
-            turn.remark(&format!("{}. {}.", score_after(judgement), advice(judgement, mistake)));
+            turn.remark(&format!("{SIGNATURE}{}. {}.", score_after(judgement), advice(judgement, mistake)));
         }
     }
 }

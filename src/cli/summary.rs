@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
 use serde_json::{Value, json};
 
+use super::common::bad_usage;
 use crate::arena::{Score, Sprt, Tally, Verdict};
-use crate::record::excerpt;
+use crate::text::shortened;
 
 #[derive(clap::Args)]
 #[group(id = "summary")]
@@ -33,11 +33,6 @@ impl Args {
     }
 }
 
-/// Ends as clap does, for the `KEY=VALUE` words that it cannot check.
-pub fn bad_usage(problem: String) -> ! {
-    clap::Error::raw(ErrorKind::ValueValidation, problem + "\n").exit()
-}
-
 impl Summary {
     pub fn verdict(&self) -> Option<Verdict> {
         self.sprt?.verdict(self.tally.total(0).pairs)
@@ -58,13 +53,15 @@ impl Summary {
         format!("{}: {}  Elo {}{test}", self.name(0), counts(&score), elo(&score))
     }
 
+    /// A closed pipe is no error, so that the exit status still gives the verdict.
     pub fn print(&self, json: bool, interrupted: bool) -> io::Result<()> {
         let out = &mut io::stdout().lock();
-        if json { writeln!(out, "{}", self.json(interrupted)) } else { self.write_text(out) }
+        let printed = if json { writeln!(out, "{}", self.json(interrupted)) } else { self.write_text(out) };
+        printed.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
     }
 
     fn name(&self, engine: usize) -> String {
-        excerpt(&self.tally.names[engine], 60)
+        shortened(&self.tally.names[engine], 60)
     }
 
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
@@ -113,14 +110,14 @@ impl Summary {
         });
         let sprt = self.sprt.map(|sprt| {
             json!({
-                "elo0": sprt.elo0, "elo1": sprt.elo1, "alpha": sprt.alpha, "beta": sprt.beta,
+                "engine": tally.names[0], "elo0": sprt.elo0, "elo1": sprt.elo1, "alpha": sprt.alpha, "beta": sprt.beta,
                 "model": if sprt.normalized { "normalized" } else { "logistic" },
                 "llr": sprt.llr(tally.total(0).pairs), "lower": sprt.bounds()[0], "upper": sprt.bounds()[1],
                 "accepted": self.verdict().map(|verdict| if verdict == Verdict::H1 { "H1" } else { "H0" }),
             })
         });
         json!({
-            "games": tally.games, "turns": tally.turns, "interrupted": interrupted,
+            "games": tally.games, "turn_count": tally.turns, "interrupted": interrupted,
             "engines": Value::from_iter(engines), "pairings": Value::from_iter(pairings),
             "terminations": tally.terminations, "reasons": tally.reasons, "sprt": sprt,
         })

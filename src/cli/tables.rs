@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::common::variant_parser;
+use super::common::{threads_parser, variant_parser};
 use crate::game::{Position, Variant};
 use crate::tables::{self, Build, Event, FULL_PAWNS, Game, Table, TableError};
 
@@ -24,14 +24,14 @@ pub struct Args {
 #[derive(clap::Args)]
 struct Common {
     /// The folder of the tables [default: the user's data folder, where the engine looks]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, visible_alias = "table-path", value_name = "DIR")]
     path: Option<PathBuf>,
     /// neutron, neutron-full or coneutron, which share a table, or bobail [default: neutron to build, else every table]
     #[arg(long, value_parser = variant_parser(), ignore_case = true, hide_possible_values = true)]
     variant: Option<Variant>,
     /// Threads to work with [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = threads_parser())]
+    threads: Option<usize>,
 }
 
 #[derive(clap::Subcommand)]
@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Game::of(variant).with_context(|| format!("{variant} has no table: only the 5x5 games are solved"))
     });
     let game = game.transpose()?;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.map_or(0, usize::from)).build()?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0)).build()?;
     threads.install(|| match &args.command {
         Command::Build(args) => build(&dir, game.unwrap_or(Game::Neutron), args).map(|()| ExitCode::SUCCESS),
         Command::Verify(args) => for_each_table(&dir, game, |table| verify(table, args)),

@@ -1,12 +1,9 @@
 //! What `analyse`, `review` and `play` share: how long to think, with which tables, and how to word a score.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
-use anyhow::Context;
 use serde_json::json;
 
 use super::common::EngineArgs;
@@ -32,6 +29,9 @@ pub struct ThinkingArgs {
     /// Search even where a table has the answer
     #[arg(long, conflicts_with = "table_path")]
     no_tables: bool,
+    /// Evaluate with this network instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    eval_file: Option<PathBuf>,
 }
 
 const DEFAULT_MOVETIME: u64 = 500;
@@ -39,8 +39,8 @@ const DEFAULT_MOVETIME: u64 = 500;
 impl ThinkingArgs {
     pub fn limits(&self) -> Limits {
         let default = (self.depth.is_none() && self.nodes.is_none()).then_some(DEFAULT_MOVETIME);
-        let movetime = self.movetime.or(default).map(Duration::from_millis);
-        Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() }
+        let move_time = self.movetime.or(default).map(Duration::from_millis);
+        Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() }
     }
 
     pub fn engine(&self, resources: EngineArgs) -> anyhow::Result<Engine> {
@@ -50,6 +50,7 @@ impl ThinkingArgs {
         let mut engine = Engine::new()?;
         engine.set_hash(resources.hash)?;
         engine.set_threads(resources.threads)?;
+        engine.set_eval_file(self.eval_file.as_deref())?;
         engine.warm_up();
         engine.set_table_path(self.table_path.clone().or_else(Engine::default_table_path).filter(|_| !self.no_tables));
         Ok(engine)
@@ -59,8 +60,7 @@ impl ThinkingArgs {
     pub fn suggest_table(&self, position: &Position, report: &Report) {
         static SUGGESTED: Once = Once::new();
         let undecided = matches!(report.lines[0].score, Score::Centipawns(_)) && !report.exact;
-        let pawns = position.to_string().split(' ').next().map_or(0, |board| board.matches(['P', 'p']).count());
-        if let Some(game) = Game::of(position.variant()).filter(|_| undecided && pawns == 10 && !self.no_tables) {
+        if let Some(game) = Game::covering(position).filter(|_| undecided && !self.no_tables) {
             let path = self.table_path.as_ref().map_or(String::new(), |dir| format!(" --path {dir:?}"));
             let command = format!("neutron tables build --variant {game}{path}");
             SUGGESTED.call_once(|| eprintln!("note: for exact values in this game, run `{command}` once"));
@@ -77,14 +77,6 @@ pub fn think(engine: &mut Engine, game: &History, limits: &Limits) -> Report {
 /// Tells of a table that could not be used.
 pub fn warn(report: &Report) {
     report.table_error.iter().for_each(|error| eprintln!("warning: {error}; searching instead"));
-}
-
-/// Opens a file, or standard input for `-`.
-pub fn open(path: &Path) -> anyhow::Result<Box<dyn BufRead + Send>> {
-    if path == Path::new("-") {
-        return Ok(Box::new(BufReader::new(io::stdin())));
-    }
-    Ok(Box::new(BufReader::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?)))
 }
 
 /// A score for `mover` in words. Estimates are shown from White's side, as chess players expect.

@@ -4,46 +4,19 @@ mod review;
 mod skill;
 mod solved;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use review::{Judgement, Mistake};
 use solved::{Advice, Tables};
 
+use crate::error::EngineError;
 use crate::eval::{self, Evaluator, Network};
 use crate::game::{History, Move, Position, Variant};
+use crate::memory;
 use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
 use crate::tables::{self, TableError};
-
-/// Why a setting was refused. The engine keeps the old one.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum EngineError {
-    /// The transposition table does not fit in memory.
-    #[error("cannot allocate a hash table of {megabytes} MB: {cause}")]
-    Hash {
-        /// The size asked for.
-        megabytes: usize,
-        /// What stood in the way.
-        cause: String,
-    },
-    /// The file is not a network that this program can use.
-    #[error("cannot use the network {}: {cause}", path.display())]
-    Network {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// The threads cannot be started.
-    #[error("cannot start {threads} threads: {cause}")]
-    Threads {
-        /// The number asked for.
-        threads: usize,
-        /// What stood in the way.
-        cause: String,
-    },
-}
 
 /// Searches positions of any variant. See the [crate's example](crate).
 pub struct Engine {
@@ -59,15 +32,15 @@ pub struct Engine {
 
 impl Engine {
     /// The size of a new engine's transposition table, in megabytes.
-    pub const DEFAULT_HASH: usize = 32;
+    pub(crate) const DEFAULT_HASH: usize = 32;
     /// What a new engine leaves on its clock for the trip to the referee.
-    pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(30);
+    pub(crate) const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(30);
     /// The most threads that one search can have.
     pub const MAX_THREADS: usize = 256;
     /// The skill level of full strength.
     pub const MAX_SKILL_LEVEL: u8 = 20;
 
-    /// An engine with one thread, at full strength, that uses no tables.
+    /// An engine with one thread and a transposition table of 32 MB, at full strength, that uses no solved tables.
     pub fn new() -> Result<Self, EngineError> {
         let hash = Self::DEFAULT_HASH;
         Ok(Self {
@@ -83,9 +56,9 @@ impl Engine {
 
     /// Replaces the transposition table with an empty one of `megabytes`, at least 1.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
-        // Systems promise more memory than they have, and kill the process that takes them at their word.
+        let free = || memory::free().map(|bytes| (bytes >> 20) as usize);
         if megabytes > self.hash
-            && let Some(free) = free_megabytes().filter(|&free| megabytes - self.hash > free)
+            && let Some(free) = free().filter(|&free| megabytes - self.hash > free)
         {
             return Err(hash_error(megabytes, format!("only {free} MB of memory are free")));
         }
@@ -94,13 +67,11 @@ impl Engine {
         Ok(())
     }
 
-    /// Sets how many threads search, the caller's among them: from 1 to [`Engine::MAX_THREADS`].
+    /// Sets how many threads search, the caller's among them. The number is held between 1 and
+    /// [`Engine::MAX_THREADS`].
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
-        let refused = |cause: String| EngineError::Threads { threads, cause };
-        if !(1..=Self::MAX_THREADS).contains(&threads) {
-            return Err(refused(format!("the number must be from 1 to {}", Self::MAX_THREADS)));
-        }
-        self.searcher.set_threads(threads).map_err(|error| refused(error.to_string()))
+        let threads = threads.clamp(1, Self::MAX_THREADS);
+        self.searcher.set_threads(threads).map_err(|error| EngineError::Threads { threads, cause: error.to_string() })
     }
 
     /// Sets how many of the best turns get an exact score and a line; at least one does.
@@ -108,7 +79,7 @@ impl Engine {
         self.multi_pv = lines.max(1);
     }
 
-    /// Sets the time that is always left on the clock for the trip to the referee.
+    /// Sets the time that is always left on the clock for the trip to the referee; at first, 30 ms.
     pub fn set_move_overhead(&mut self, overhead: Duration) {
         self.move_overhead = overhead;
     }
@@ -160,12 +131,13 @@ impl Engine {
         self.variant = None;
     }
 
-    /// Searches the game's last position until a limit is reached.
+    /// Searches the game's last position until a limit is reached. Without one it may never return.
     pub fn search(&mut self, game: &History, limits: &Limits) -> Report {
         self.search_with(game, limits, &Control::default(), |_| {})
     }
 
-    /// The same, steered by `control`. `observe` gets a report after every iteration but the last.
+    /// The same, steered by `control`. `observe` gets a report after every iteration but the last: one without
+    /// lines while a search for mate has found none, and none at all from a table or below full skill.
     pub fn search_with(
         &mut self,
         game: &History,
@@ -192,21 +164,25 @@ impl Engine {
             Ok(Some(Advice::Answer(report))) => report,
             Ok(Some(Advice::Restrict(turns))) => self.searcher.run(&Job { turns: &turns, ..job }, &mut observe),
             Ok(None) => self.searcher.run(&job, &mut observe),
-            Err(error) => Report { table_error: Some(error.to_string()), ..self.searcher.run(&job, &mut observe) },
+            Err(TableError { path, problem }) => {
+                let table_error = Some(EngineError::Table { path, cause: problem.to_string() });
+                Report { table_error, ..self.searcher.run(&job, &mut observe) }
+            }
         }
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine")
+            .field("hash", &self.hash)
+            .field("skill_level", &self.skill_level)
+            .finish_non_exhaustive()
     }
 }
 
 fn hash_error(megabytes: usize, cause: impl ToString) -> EngineError {
     EngineError::Hash { megabytes, cause: cause.to_string() }
-}
-
-/// `None` where the system does not say.
-fn free_megabytes() -> Option<usize> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let ceiling = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    usize::try_from(system.available_memory().min(ceiling) >> 20).ok().filter(|&free| free > 0)
 }
 
 fn turns_to_search(game: &History, limits: &Limits) -> Vec<Move> {

@@ -65,7 +65,21 @@ impl Engine {
             progress();
         }
         judgements.reverse();
+        carry_proofs_forward(&mut judgements);
         judgements
+    }
+}
+
+/// A turn that is proved to win leaves the opponent only losing ones, whatever the search of those has seen.
+fn carry_proofs_forward(judgements: &mut [Judgement]) {
+    let mut last = None;
+    for turn in judgements {
+        if let Some(Score::Win(turns @ 2..)) = last {
+            let bound = Score::Loss(turns - 1);
+            turn.report.lines[0].score = turn.best().score.min(bound);
+            (turn.score, turn.mistake) = (turn.score.min(bound), None);
+        }
+        last = Some(turn.score);
     }
 }
 
@@ -78,5 +92,30 @@ fn classify(best: Score, played: Score, exact: bool) -> Option<Mistake> {
         (Score::Centipawns(best), Score::Centipawns(played)) => {
             (best.clamp(-DECIDED, DECIDED) - played.clamp(-DECIDED, DECIDED) >= MUCH).then_some(Mistake::LostMuch)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Variant;
+
+    #[test]
+    fn no_turn_is_blamed_in_a_position_that_is_proved_lost() {
+        let position = Variant::Bobail.start();
+        let mut judgements =
+            [(Score::Win(11), Score::Win(11)), (Score::Centipawns(-900), Score::Loss(6))].map(|(best, score)| {
+                let report = Report { lines: vec![Line { score: best, moves: Vec::new() }], ..Report::default() };
+                Judgement {
+                    position,
+                    played: position.legal_moves()[0],
+                    score,
+                    report,
+                    mistake: classify(best, score, false),
+                }
+            });
+        carry_proofs_forward(&mut judgements);
+        let reply = &judgements[1];
+        assert_eq!((reply.mistake, reply.best().score, reply.score), (None, Score::Loss(10), Score::Loss(6)));
     }
 }

@@ -15,7 +15,7 @@ pub fn play_at(level: u8, searcher: &mut Searcher, job: &Job) -> Report {
     let mut report = searcher.run(&Job { limits, multi_pv: job.turns.len(), ..*job }, &mut |_| {});
 
     // Only timed searches vary: those by depth or nodes are promised to repeat.
-    let timed = limits.clock.or(limits.movetime).is_some();
+    let timed = limits.clock.or(limits.move_time).is_some();
     let position = job.game.position();
     let seed = if timed { rand::random() } else { position.key() ^ u64::from(position.move_number()) };
     report.best_move = Some(choose(&report.lines, level, seed).moves[0]);

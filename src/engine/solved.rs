@@ -85,9 +85,8 @@ fn advise(table: &Table, searcher: &mut Searcher, job: &Job) -> Result<Option<Ad
 
 /// A turn draws if it repeats, or if the move limit comes before the end that it leads to.
 fn in_this_game(game: &History, turn: Move, value: Value) -> Value {
-    let limit = game.turns_until_limit().filter(|&turns| turns > 0).unwrap_or(u64::MAX);
     match value {
-        Value::Win(turns) | Value::Loss(turns) if u64::from(turns) > limit => Value::Draw,
+        Value::Win(turns) | Value::Loss(turns) if i32::from(turns) > game.turns_until_limit() => Value::Draw,
         _ if game.would_repeat(&game.position().play(turn)) => Value::Draw,
         _ => value,
     }

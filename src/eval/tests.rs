@@ -48,3 +48,14 @@ fn a_spoilt_network_file_is_refused_with_its_cause() {
         assert!(Network::parse(bytes).err().unwrap().to_string().contains(cause));
     }
 }
+
+#[test]
+fn fuzz_network_files() {
+    let sound = include_bytes!("networks/neutron.nnue");
+    let views: Vec<_> = random_positions(Variant::Neutron, 50).iter().filter_map(view).collect();
+    crate::fuzz::run(500, &[sound], |bytes| {
+        let Ok(network) = Network::parse(bytes) else { return };
+        let (layout, mut evaluator) = (network.layout, Evaluator::new(Arc::new(network)));
+        assert!(views.iter().all(|view| evaluator.score(&layout, view, 0).abs() <= 3000));
+    });
+}

@@ -2,13 +2,16 @@
 
 use std::str::SplitWhitespace;
 
-use super::{Color, Square, excerpt};
+use super::{Color, Square};
+use crate::text::excerpt;
 
-/// Why a FEN cannot be played.
+/// Why a FEN cannot be played. Its text names the field or the square.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message is its own description")]
-pub enum FenError {
+#[error(transparent)]
+pub struct FenError(pub(super) Flaw);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Flaw {
     #[error("the FEN has no {0} field")]
     MissingField(&'static str),
     #[error("the FEN's {field} is '{found}', not {expected}")]
@@ -48,10 +51,10 @@ pub const MISSING: char = 'x';
 pub struct Grid(Vec<(Square, char)>);
 
 impl Grid {
-    pub fn parse(text: &str, size: u8) -> Result<Self, FenError> {
+    pub fn parse(text: &str, size: u8) -> Result<Self, Flaw> {
         let found = text.split('/').count();
         if found != usize::from(size) {
-            return Err(FenError::RankCount { found, expected: size });
+            return Err(Flaw::RankCount { found, expected: size });
         }
         let mut cells = Vec::new();
         for (rank, row) in (0..size).rev().zip(text.split('/')) {
@@ -61,7 +64,7 @@ impl Grid {
             });
             let found = letters.clone().count();
             if found != usize::from(size) {
-                return Err(FenError::RankLength { rank: rank + 1, found, expected: size });
+                return Err(Flaw::RankLength { rank: rank + 1, found, expected: size });
             }
             cells.extend((0..size).map(|file| Square::new(file, rank)).zip(letters));
         }
@@ -79,11 +82,11 @@ impl Grid {
 }
 
 /// The square of the one neutral piece.
-pub fn only(set: u64, name: &'static str) -> Result<Square, FenError> {
+pub fn only(set: u64, name: &'static str) -> Result<Square, Flaw> {
     match set.count_ones() {
-        0 => Err(FenError::NoNeutral(name)),
+        0 => Err(Flaw::NoNeutral(name)),
         1 => Ok(Square::from_index(set.trailing_zeros() as usize)),
-        count => Err(FenError::SeveralNeutrals { name, count }),
+        count => Err(Flaw::SeveralNeutrals { name, count }),
     }
 }
 
@@ -102,9 +105,9 @@ pub fn cased(letter: char, color: Color) -> char {
     if color == Color::White { letter.to_ascii_uppercase() } else { letter }
 }
 
-pub fn at_most(most: u32, set: u64, color: Color, name: &'static str) -> Result<(), FenError> {
+pub fn at_most(most: u32, set: u64, color: Color, name: &'static str) -> Result<(), Flaw> {
     let count = set.count_ones();
-    if count > most { Err(FenError::TooMany { color, name, count, most }) } else { Ok(()) }
+    if count > most { Err(Flaw::TooMany { color, name, count, most }) } else { Ok(()) }
 }
 
 /// The fields of a FEN that are still to be read.
@@ -115,8 +118,8 @@ impl<'a> Fields<'a> {
         Self(fen.split_whitespace())
     }
 
-    pub fn next(&mut self, field: &'static str) -> Result<&'a str, FenError> {
-        self.0.next().ok_or(FenError::MissingField(field))
+    pub fn next(&mut self, field: &'static str) -> Result<&'a str, Flaw> {
+        self.0.next().ok_or(Flaw::MissingField(field))
     }
 
     /// Reads the next field, in lower case, with `parse`.
@@ -125,12 +128,12 @@ impl<'a> Fields<'a> {
         field: &'static str,
         expected: &'static str,
         parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<T, FenError> {
+    ) -> Result<T, Flaw> {
         let text = self.next(field)?;
-        parse(&text.to_ascii_lowercase()).ok_or_else(|| FenError::BadField { field, found: excerpt(text), expected })
+        parse(&text.to_ascii_lowercase()).ok_or_else(|| Flaw::BadField { field, found: excerpt(text), expected })
     }
 
-    pub fn side(&mut self) -> Result<Color, FenError> {
+    pub fn side(&mut self) -> Result<Color, Flaw> {
         self.read("side", "w or b", |text| match text {
             "w" => Some(Color::White),
             "b" => Some(Color::Black),
@@ -139,14 +142,14 @@ impl<'a> Fields<'a> {
     }
 
     /// A counter, which may be left out.
-    pub fn counter(&mut self, field: &'static str, default: u32) -> Result<u32, FenError> {
+    pub fn counter(&mut self, field: &'static str, default: u32) -> Result<u32, Flaw> {
         match self.read(field, "a whole number up to 4294967295", |text| text.parse().ok()) {
-            Err(FenError::MissingField(_)) => Ok(default),
+            Err(Flaw::MissingField(_)) => Ok(default),
             read => read,
         }
     }
 
-    pub fn finish(mut self) -> Result<(), FenError> {
-        self.0.next().map_or(Ok(()), |extra| Err(FenError::ExtraField(excerpt(extra))))
+    pub fn finish(mut self) -> Result<(), Flaw> {
+        self.0.next().map_or(Ok(()), |extra| Err(Flaw::ExtraField(excerpt(extra))))
     }
 }

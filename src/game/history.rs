@@ -1,6 +1,6 @@
 //! A game so far, and the draws that depend on more than its last position.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use super::{AnyBoard, Color, Move, Outcome, Position, Reason};
 
@@ -43,7 +43,12 @@ impl History {
     /// Takes back the last turn.
     pub fn pop(&mut self) -> Option<Move> {
         let turn = self.moves.pop()?;
-        self.occurrences.entry(self.positions.pop()?.key()).and_modify(|count| *count -= 1);
+        if let Entry::Occupied(mut count) = self.occurrences.entry(self.positions.pop()?.key()) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
         Some(turn)
     }
 
@@ -98,11 +103,13 @@ impl History {
         seen
     }
 
-    /// How many more turns may be played. Neutral King Chess has its fifty-move rule instead.
-    pub(crate) fn turns_until_limit(&self) -> Option<u64> {
-        self.turns_left_in(&self.position())
+    /// How many more turns may be played. A referee who has let the game pass the limit evidently has none.
+    pub(crate) fn turns_until_limit(&self) -> i32 {
+        let turns = self.turns_left_in(&self.position()).filter(|&turns| turns > 0);
+        turns.and_then(|turns| turns.try_into().ok()).unwrap_or(i32::MAX)
     }
 
+    /// Neutral King Chess has its fifty-move rule instead.
     fn turns_left_in(&self, position: &Position) -> Option<u64> {
         if self.move_limit == 0 || matches!(position.board, AnyBoard::NeutralKing(_)) {
             return None;

@@ -18,10 +18,11 @@ mod tests;
 mod variant;
 mod zobrist;
 
-pub use fen::FenError;
+pub use fen::{EMPTY, FenError, MISSING, board_field};
 pub use history::History;
-pub use notation::{MoveError, excerpt, split_moves};
+pub use notation::{MoveError, split_moves};
 pub use outcome::{Outcome, Reason};
+pub use perft::MAX_PERFT_DEPTH;
 pub use position::Position;
 pub(crate) use position::{AnyBoard, with_board};
 pub use rules::{Game, TableKey, Tactics, Verdict};

@@ -3,8 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::{Move, Position, Square, Step};
+use crate::text::excerpt;
 
-/// Why some text is not a legal turn. Each case holds the text.
+/// Why some text is not a legal turn. Each case holds the start of the text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
@@ -37,15 +38,14 @@ pub fn split_moves(text: &str) -> Vec<String> {
     turns
 }
 
-/// The start of a user's text, fit to be quoted in a one-line message.
-pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
-    shown.chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
-}
-
 pub(super) fn parse_move(position: &Position, text: &str) -> Result<Move, MoveError> {
-    let turn = read(position, text).ok_or_else(|| MoveError::Malformed(excerpt(text)))?;
+    let Some(turn) = read(position, text) else {
+        // Chess players promote to a queen from habit.
+        let without_queen = text.strip_suffix(['q', 'Q']).filter(|rest| read(position, rest).is_some());
+        let to_queen =
+            matches!(without_queen.map(|rest| parse_move(position, rest)), Some(Err(MoveError::NoPromotion(_))));
+        return Err(if to_queen { MoveError::NoPromotion } else { MoveError::Malformed }(excerpt(text)));
+    };
     if position.is_legal(turn) {
         return Ok(turn);
     }
@@ -62,7 +62,7 @@ pub(super) fn parse_move(position: &Position, text: &str) -> Result<Move, MoveEr
 
 /// The turn that `text` spells, legal or not.
 pub(super) fn read(position: &Position, text: &str) -> Option<Move> {
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '-' | '–' | '=' | 'x' | 'X');
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '/' | '-' | '–' | '=' | 'x' | 'X');
     let letters = text.replace(is_separator, "").to_ascii_lowercase();
     let mut pairs = letters.as_bytes().chunks_exact(2);
     let promotion = match *pairs.remainder() {

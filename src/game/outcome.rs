@@ -6,6 +6,7 @@ use super::Color;
 
 /// The end of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// `None` in a draw.
     pub winner: Option<Color>,

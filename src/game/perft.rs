@@ -8,6 +8,9 @@ use crate::cpu::{Cpu, with_cpu};
 /// Counts this shallow take a few milliseconds at most, and are always finished.
 const UNSTOPPABLE_DEPTH: u8 = 3;
 
+/// No count this deep would ever end, and a deeper one could overflow the stack.
+pub const MAX_PERFT_DEPTH: u64 = 64;
+
 impl Position {
     /// The number of ways to play `depth` turns, ignoring draws by count or material. `None` if `stop` cut it short.
     pub(crate) fn perft(&self, depth: u8, stop: &AtomicBool) -> Option<u64> {

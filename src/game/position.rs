@@ -1,8 +1,9 @@
 //! A position of any variant.
 
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
 
-use super::fen::{self, Fields, Grid};
+use super::fen::{self, Fields, Flaw, Grid};
 use super::neutron::{self, Bobail, Five, FortyFive, Seven};
 use super::{Color, FenError, Game, Move, MoveError, Outcome, Square, Steps, Tactics, Variant, neutral_king, notation};
 
@@ -47,6 +48,10 @@ fn recolor(variant: Variant, color: Color) -> Color {
 impl Position {
     /// Reads and validates a FEN. Its trailing counters may be left out.
     pub fn from_fen(variant: Variant, fen: &str) -> Result<Self, FenError> {
+        Self::read(variant, fen).map_err(FenError)
+    }
+
+    fn read(variant: Variant, fen: &str) -> Result<Self, Flaw> {
         let mut fields = Fields::new(fen);
         let grid = Grid::parse(fields.next("board")?, variant.size())?;
         let side = fields.side()?;
@@ -98,8 +103,8 @@ impl Position {
         with_board!(&self.board, board => board.neutral())
     }
 
-    /// A hash that is equal for positions of one variant that repeat each other. It may differ between releases.
-    pub fn key(&self) -> u64 {
+    /// A hash that is equal for positions of one variant that repeat each other.
+    pub(crate) fn key(&self) -> u64 {
         with_board!(&self.board, board => board.key())
     }
 
@@ -108,7 +113,7 @@ impl Position {
         Some(self.letter_at(square)).filter(|letter| ![fen::EMPTY, fen::MISSING].contains(letter))
     }
 
-    fn letter_at(&self, square: Square) -> char {
+    pub(crate) fn letter_at(&self, square: Square) -> char {
         let (letter, owner) = with_board!(&self.board, board => board.letter_at(square));
         owner.map_or(letter, |owner| fen::cased(letter, recolor(self.variant, owner)))
     }
@@ -153,7 +158,7 @@ impl Position {
     }
 
     /// The board as lines of text with coordinates, rank 1 at the bottom.
-    pub fn diagram(&self) -> String {
+    pub(crate) fn diagram(&self) -> String {
         let size = self.variant.size();
         let mut text = String::new();
         for rank in (0..size).rev() {
@@ -180,6 +185,12 @@ impl fmt::Display for Position {
         let side = if self.side_to_move() == Color::White { 'w' } else { 'b' };
         let state = with_board!(&self.board, board => board.state_fields());
         f.pad(&format!("{placement} {side} {state} {}", self.number))
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
     }
 }
 

@@ -77,6 +77,16 @@ impl Move {
         Self { first, second }
     }
 
+    /// The origin and the target of each piece that the player moves, the neutron's first.
+    pub fn paths(self) -> impl Iterator<Item = (Square, Square)> {
+        self.steps().map(|step| (step.from(), step.to()))
+    }
+
+    /// What a pawn becomes: `n`, `b` or `r`.
+    pub fn promotion(self) -> Option<char> {
+        self.first.promotion().checked_sub(1).map(|index| Step::PROMOTION_LETTERS[index])
+    }
+
     #[inline(always)]
     pub(crate) fn steps(self) -> impl Iterator<Item = Step> {
         [self.first, self.second].into_iter().filter(|&step| step != Step::NONE)

@@ -1,7 +1,10 @@
 //! The conformance suite that every variant passes, and the notation that they share.
 
+use rand::seq::IndexedRandom;
+
 use super::testing::{after, position, random_positions, rows};
 use super::*;
+use crate::fuzz;
 
 fn for_random_positions(count: usize, check: impl Fn(&Position)) {
     Variant::ALL.iter().flat_map(|&variant| random_positions(variant, count)).for_each(|position| check(&position));
@@ -209,4 +212,46 @@ fn taking_a_turn_back_takes_its_occurrence_back() {
     assert_eq!(game.outcome(), None);
     game.push(last);
     assert_eq!(game.seen_twice().len(), 2);
+}
+
+#[test]
+fn fuzz_fen() {
+    let samples: Vec<_> = Variant::ALL.iter().flat_map(|&variant| random_positions(variant, 100)).collect();
+    fuzz::run(20_000, &samples.iter().map(Position::to_string).collect::<Vec<_>>(), |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        for position in Variant::ALL.iter().filter_map(|&variant| Position::from_fen(variant, &text).ok()) {
+            assert_eq!(Position::from_fen(position.variant(), &position.to_string()), Ok(position));
+            let mut game = History::new(position);
+            for turn in position.legal_moves().into_iter().step_by(7) {
+                game.push(turn);
+                assert!(game.outcome().is_some() || !game.position().legal_moves().is_empty());
+                game.pop();
+            }
+        }
+    });
+}
+
+#[test]
+fn fuzz_moves() {
+    let positions: Vec<_> = Variant::ALL.iter().flat_map(|&variant| random_positions(variant, 300)).collect();
+    fuzz::repeat(20_000, |rng| {
+        let position = positions.choose(rng).unwrap();
+        let legal = position.legal_moves();
+        let samples: Vec<_> = legal.iter().take(20).map(Move::to_string).chain(["C3-A3, C1-C4".into()]).collect();
+        for text in split_moves(&String::from_utf8_lossy(&fuzz::mutant(rng, &samples))) {
+            match position.parse_move(&text) {
+                Ok(turn) => assert!(legal.contains(&turn), "{text:?} in {position:?}"),
+                Err(_) => assert!(legal.iter().all(|turn| turn.to_string() != text), "{text:?} in {position:?}"),
+            }
+        }
+    });
+}
+
+#[test]
+fn a_move_shows_its_squares_and_its_promotion() {
+    let turn = Variant::NeutronFull.start().parse_move("C3-A3/C1-C4").unwrap();
+    assert_eq!(turn.paths().map(|(from, to)| format!("{from} {to}")).collect::<Vec<_>>(), ["c3 a3", "c1 c4"]);
+    let chess = position("neutralking", "8/P7/8/7k/8/8/8/8 w - -");
+    assert_eq!((turn.promotion(), chess.parse_move("a7a8r").unwrap().promotion()), (None, Some('r')));
+    assert_eq!(chess.parse_move("a7a8q"), Err(MoveError::NoPromotion("a7a8q".into())));
 }

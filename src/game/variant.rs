@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Position, excerpt};
+use super::Position;
+use crate::text::excerpt;
 
 /// A game that the engine plays. It is parsed from, and shown as, its protocol name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,14 +67,21 @@ impl Variant {
 
     /// The position in which a game begins.
     pub fn start(self) -> Position {
-        let fen = match self {
+        Position::from_fen(self, self.start_fen()).expect("the start positions are valid")
+    }
+
+    pub(crate) fn fen_fields(self) -> usize {
+        self.start_fen().split(' ').count()
+    }
+
+    const fn start_fen(self) -> &'static str {
+        match self {
             Self::Neutron | Self::Bobail => "ppppp/5/2*2/5/PPPPP w p 1",
             Self::NeutronFull | Self::CoNeutron => "ppppp/5/2*2/5/PPPPP w n 1",
             Self::Neutron7 => "ppppppp/7/7/3*3/7/7/PPPPPPP w p 1",
             Self::Neutron45 => "xppnppx/c1hhh1c/7/3*3/7/C1HHH1C/xPPNPPx w p 1",
             Self::NeutralKing | Self::NeutralKingKo => "rbnp4/rbnp4/pppp4/7k/8/PPPP4/RBNP4/RBNP4 w - - 0 1",
-        };
-        Position::from_fen(self, fen).expect("the start positions are valid")
+        }
     }
 }
 

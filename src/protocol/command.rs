@@ -4,8 +4,9 @@ use std::num::IntErrorKind;
 use std::time::Duration;
 
 use super::dialect::Dialect;
-use crate::game::{Color, excerpt};
+use crate::game::{Color, MAX_PERFT_DEPTH};
 use crate::search::Limits;
+use crate::text::excerpt;
 
 /// What the listener answers or acts on by itself, and what it hands to the session.
 #[derive(Debug)]
@@ -18,7 +19,7 @@ pub enum Input {
     Command(Command),
 }
 
-/// A bad `position` or `go` has consequences of its own, so each carries its error.
+/// A bad `position`, `go` or `query` has consequences of its own, so each carries its error.
 #[derive(Debug)]
 pub enum Command {
     Greet(Dialect),
@@ -27,7 +28,7 @@ pub enum Command {
     Position(Result<Setup, String>),
     Go(Result<Box<Go>, String>),
     Perft(u8),
-    Query(Query),
+    Query(Result<Query, String>),
     Display,
     Eval,
     Help,
@@ -48,6 +49,7 @@ pub enum Query {
     Result,
     Reason,
     Check,
+    Variant,
     Fen,
     Moves,
 }
@@ -76,13 +78,11 @@ impl Go {
 
     /// Whether it ends without a `stop`, pondering aside.
     pub fn is_finite(&self) -> bool {
-        let Limits { depth, nodes, movetime, mate, .. } = self.limits;
-        let timed = movetime.or(self.clocks[0]).or(self.clocks[1]).is_some();
+        let Limits { depth, nodes, move_time, mate, .. } = self.limits;
+        let timed = move_time.or(self.clocks[0]).or(self.clocks[1]).is_some();
         !self.infinite && (timed || nodes.is_some() || depth.or(mate).is_some())
     }
 }
-
-const MAX_PERFT_DEPTH: u64 = 64;
 
 /// `None` for a blank line.
 pub fn parse(line: &str) -> Option<Input> {
@@ -105,7 +105,7 @@ pub fn parse(line: &str) -> Option<Input> {
             [word, depth @ ..] if is(word, "perft") => perft(depth).unwrap_or_else(Command::Invalid),
             _ => Command::Go(go(rest)),
         },
-        "query" => query(rest).map_or_else(Command::Invalid, Command::Query),
+        "query" => Command::Query(query(rest)),
         "d" => Command::Display,
         "eval" => Command::Eval,
         "help" => Command::Help,
@@ -118,6 +118,7 @@ pub fn refuse(beginning: &str, cause: String) -> Command {
     match beginning.split_whitespace().next() {
         Some(word) if is(word, "position") => Command::Position(Err(cause)),
         Some(word) if is(word, "go") => Command::Go(Err(cause)),
+        Some(word) if is(word, "query") => Command::Query(Err(cause)),
         _ => Command::Invalid(cause),
     }
 }
@@ -169,7 +170,7 @@ fn go(words: &[&str]) -> Result<Box<Go>, String> {
             "nodes" => go.limits.nodes = Some(value()?),
             "mate" => go.limits.mate = count(value()?),
             "movestogo" => go.limits.moves_to_go = count(value()?),
-            "movetime" => go.limits.movetime = Some(Duration::from_millis(value()?)),
+            "movetime" => go.limits.move_time = Some(Duration::from_millis(value()?)),
             "p1time" | "wtime" => go.clocks[0] = Some(Duration::from_millis(value()?)),
             "p2time" | "btime" => go.clocks[1] = Some(Duration::from_millis(value()?)),
             "p1inc" | "winc" => go.increments[0] = Duration::from_millis(value()?),
@@ -202,8 +203,35 @@ fn query(words: &[&str]) -> Result<Query, String> {
         "result" => Query::Result,
         "reason" => Query::Reason,
         "check" => Query::Check,
+        "variant" => Query::Variant,
         "fen" => Query::Fen,
         "moves" => Query::Moves,
-        _ => return Err("expected 'query p1turn|gameover|result|reason|check|fen|moves'".to_owned()),
+        _ => return Err("expected 'query p1turn|gameover|result|reason|check|variant|fen|moves'".to_owned()),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_protocol_lines() {
+        let manual = include_str!("../../protocol.md").lines().filter_map(|line| line.strip_prefix("> "));
+        let samples: Vec<_> =
+            manual.chain(["go wtime 9 btime 9 winc 1 binc 1 movestogo 2 nodes 5 movetime 7"]).collect();
+        crate::fuzz::run(50_000, &samples, |bytes| {
+            let line = String::from_utf8_lossy(bytes);
+            let first = line.split_whitespace().next().unwrap_or_default();
+            match parse(&line) {
+                Some(Input::Command(Command::Go(Ok(go)))) => {
+                    let limits = go.limits(Color::Black, Dialect::Uci);
+                    let limited = limits.clock.or(limits.move_time).is_some() || limits.depth.or(limits.mate).is_some();
+                    assert_eq!(go.is_finite(), !go.infinite && (limited || limits.nodes.is_some()));
+                }
+                Some(Input::Command(Command::Go(_) | Command::Perft(_))) => assert!(is(first, "go")),
+                Some(Input::Command(Command::SetOption { value, .. })) => assert!(line.trim_end().ends_with(&value)),
+                _ => assert!(!is(first, "go") || line.to_lowercase().contains("perft")),
+            }
+        });
+    }
 }

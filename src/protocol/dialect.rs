@@ -43,9 +43,9 @@ impl Dialect {
 
     /// One `info` line for each of the report's lines, or the counters alone if it has none.
     pub fn info(self, report: &Report) -> String {
-        let Report { depth, selective_depth, nodes, hashfull, .. } = report;
+        let Report { depth, selective_depth, nodes, hash_permille, .. } = report;
         let (nps, time) = (report.nodes_per_second(), report.time.as_millis());
-        let counters = format!("nodes {nodes} nps {nps} hashfull {hashfull} time {time}");
+        let counters = format!("nodes {nodes} nps {nps} hashfull {hash_permille} time {time}");
         if report.lines.is_empty() {
             return format!("info depth {depth} {counters}");
         }

@@ -1,12 +1,11 @@
 //! The thread that reads the input.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use super::command::{self, Input};
 use super::inbox::Inbox;
 use super::output::{send, send_error};
-
-const MAX_LINE: usize = 1 << 20;
+use crate::text::{Line, LongLine, read_line};
 
 /// Reads until `quit`, the end of the input or a broken stream, then lets the session finish.
 pub fn listen(input: impl BufRead, inbox: &Inbox) {
@@ -20,20 +19,13 @@ pub fn listen(input: impl BufRead, inbox: &Inbox) {
 }
 
 fn relay(mut input: impl BufRead, inbox: &Inbox) -> io::Result<()> {
-    let mut bytes = Vec::new();
-    loop {
-        bytes.clear();
-        if input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(());
-        }
-        let line = String::from_utf8_lossy(&bytes);
-        let line = line.trim_start_matches('\u{feff}').trim_end();
-        let parsed = if bytes.len() > MAX_LINE && !bytes.ends_with(b"\n") {
+    while let Some(Line { text, bytes, cut }) = read_line(&mut input)? {
+        let parsed = if cut {
             input.skip_until(b'\n')?;
-            Some(Input::Command(command::refuse(line, format!("the line is longer than {} MiB", MAX_LINE >> 20))))
+            Some(Input::Command(command::refuse(&text, LongLine.to_string())))
         } else {
-            log::debug!("< {line}");
-            command::parse(line)
+            log::debug!("< {text}");
+            command::parse(&text)
         };
 
         match parsed {
@@ -54,8 +46,9 @@ fn relay(mut input: impl BufRead, inbox: &Inbox) -> io::Result<()> {
                 return Ok(());
             }
             Some(Input::Command(command)) => {
-                inbox.put(command, line.len()).or_else(send_error)?;
+                inbox.put(command, bytes).or_else(send_error)?;
             }
         }
     }
+    Ok(())
 }

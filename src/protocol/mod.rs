@@ -9,6 +9,7 @@ mod inbox;
 mod listener;
 mod options;
 mod output;
+mod perft;
 mod session;
 
 use std::io;
@@ -16,7 +17,8 @@ use std::sync::Arc;
 
 use inbox::Inbox;
 pub use options::Settings;
-pub use session::{Session, write_perft};
+pub use perft::write_perft;
+pub use session::Session;
 
 /// Obeys standard input until `quit` or its end.
 pub fn serve(mut session: Session) -> io::Result<()> {

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use super::dialect::Dialect;
 use super::session::Session;
-use crate::engine::{Engine, EngineError};
-use crate::game::{History, Variant, excerpt};
+use crate::engine::Engine;
+use crate::error::EngineError;
+use crate::game::{History, Variant};
+use crate::text::excerpt;
 
 /// The options that the command line can set. They become the listed defaults.
 #[derive(Clone, Copy)]
@@ -59,7 +61,7 @@ fn set_table_path(session: &mut Session, dir: Option<&Path>) -> Outcome {
         return Err(format!("Table Path must be a folder, not '{}'", excerpt(&dir.to_string_lossy())).into());
     }
     session.set_tables(dir.map(Path::to_owned).or_else(Engine::default_table_path), session.use_tables);
-    Ok(())
+    Ok(session.announce_table()?)
 }
 
 /// The `option` lines of the greeting.
@@ -83,7 +85,7 @@ pub fn list(settings: Settings, dialect: Dialect) -> impl Iterator<Item = String
 
 pub fn set(session: &mut Session, name: &str, value: &str) -> Outcome {
     let mut known = [Dialect::Ugi, Dialect::Uci].into_iter().flat_map(|dialect| options(session.settings, dialect));
-    let found = known.find(|option| option.0.eq_ignore_ascii_case(name));
+    let found = known.find(|option| option.0.replace(' ', "").eq_ignore_ascii_case(&name.replace(' ', "")));
     let (name, kind) = found.ok_or_else(|| format!("unknown option '{}'", excerpt(name)))?;
     let refused = |expected: String| format!("{name} must be {expected}, not '{}'", excerpt(value));
     let number = |range: RangeInclusive<usize>| {

@@ -8,7 +8,9 @@ use super::dialect::Dialect;
 use super::inbox::Order;
 use super::options::{self, Settings};
 use super::output::{send, send_error};
-use crate::engine::{Engine, EngineError};
+use super::perft::write_perft;
+use crate::engine::Engine;
+use crate::error::EngineError;
 use crate::game::{Color, History, Position, Variant, split_moves};
 use crate::search::{Control, Limits, Report, Score};
 
@@ -57,17 +59,15 @@ impl Session {
                 self.new_game();
                 Ok(())
             }
-            (Command::SetOption { name, value }, _) => {
-                options::set(self, &name, &value).or_else(send_error)?;
-                if name.eq_ignore_ascii_case("Table Path") { self.announce_table() } else { Ok(()) }
-            }
+            (Command::SetOption { name, value }, _) => options::set(self, &name, &value).or_else(send_error),
             (Command::Position(setup), _) => {
                 self.game = None;
                 setup.and_then(|setup| self.set_up(&setup)).or_else(send_error)
             }
             (Command::Go(Ok(go)), _) => self.go(&go, &control),
             (Command::Go(Err(cause)), _) => refuse_search(&cause),
-            (Command::Query(query), _) => self.answer(query),
+            (Command::Query(Ok(query)), _) => self.answer(query),
+            (Command::Query(Err(cause)), _) => send_error(cause).and_then(|()| send("response none")),
             (Command::Help, _) => send(include_str!("help.txt").trim_end()),
             (Command::Invalid(cause), _) => send_error(cause),
             (Command::Perft(depth), Some(game)) => write_perft(&game.position(), depth, &control),
@@ -116,7 +116,7 @@ impl Session {
         (self.table_path, self.use_tables, self.announced) = (dir, on, None);
     }
 
-    fn announce_table(&mut self) -> io::Result<()> {
+    pub(super) fn announce_table(&mut self) -> io::Result<()> {
         match self.engine.load_table(self.variant) {
             Ok(Some(path)) if self.announced.as_deref() != Some(path) => {
                 send(format_args!("info string using the table {}", self.announced.insert(path.to_owned()).display()))
@@ -184,6 +184,7 @@ impl Session {
             ],
             Query::Reason => vec![outcome.map_or("none".to_owned(), |outcome| outcome.reason.to_string())],
             Query::Check => vec![position.is_some_and(|position| position.in_check()).to_string()],
+            Query::Variant => vec![self.variant.to_string()],
             Query::Fen => vec![position.map_or("none".to_owned(), |position| position.to_string())],
             Query::Moves => position.iter().flat_map(Position::legal_moves).map(|turn| turn.to_string()).collect(),
         };
@@ -200,19 +201,4 @@ fn describe(game: &History) -> String {
     let position = game.position();
     let state = game.outcome().map_or(format!("{} to move", position.side_to_move()), |outcome| outcome.to_string());
     format!("{}\nVariant: {}\nFen: {position}\n{state}", position.diagram(), position.variant())
-}
-
-/// Prints the count below each legal turn, and the total.
-pub fn write_perft(position: &Position, depth: u8, control: &Control) -> io::Result<()> {
-    let mut total = u64::from(depth == 0);
-    let mut turns = if depth == 0 { Vec::new() } else { position.legal_moves() };
-    turns.sort_by_cached_key(ToString::to_string);
-    for turn in turns {
-        let Some(count) = position.play(turn).perft(depth - 1, control.stop_flag()) else {
-            return send_error("perft was stopped before it had a total");
-        };
-        send(format_args!("{turn}: {count}"))?;
-        total += count;
-    }
-    send(format_args!("Nodes searched: {total}"))
 }

@@ -59,7 +59,12 @@ impl Lexer {
 }
 
 fn split_text(text: &str, tokens: &mut Vec<Token>) {
-    let text = text.replace(['–', '—', '−', '→'], "-").replace('…', "...").replace('$', " $").replace([';', '|'], " ");
+    let text = text
+        .replace("->", "-")
+        .replace(['–', '—', '−', '→'], "-")
+        .replace('…', "...")
+        .replace('$', " $")
+        .replace([';', '|'], " ");
     // "C3 - A3 , C1" becomes "C3-A3, C1".
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let text = text.replace(" - ", "-").replace(" ,", ",").replace(',', ", ");

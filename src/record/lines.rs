@@ -1,43 +1,34 @@
-//! Numbered lines of bounded length.
+//! Text files as numbered lines.
 
-use std::io::{BufRead, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
-use super::{Fault, MAX_LINE, ReadError};
+use encoding_rs_io::DecodeReaderBytes;
 
-/// Yields each line without its surrounding space or byte-order mark. It carries on after a line that is too long,
-/// and ends after any other fault.
+use super::{Fault, ReadError};
+use crate::text::{self, Line};
+
+/// Opens a text file, or standard input for `-`.
+pub fn open(path: &Path) -> io::Result<impl BufRead + Send + use<>> {
+    let bytes: Box<dyn Read + Send> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    Ok(BufReader::new(DecodeReaderBytes::new(bytes)))
+}
+
+/// Yields each line, and ends after a fault.
 pub struct Lines<R> {
     input: R,
     /// The number of the last line read, from 1.
     pub number: usize,
     /// The bytes read so far.
     pub offset: u64,
-    in_long_line: bool,
     failed: bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input, number: 0, offset: 0, in_long_line: false, failed: false }
-    }
-
-    fn read(&mut self) -> Result<Option<String>, Fault> {
-        if std::mem::take(&mut self.in_long_line) {
-            self.offset += self.input.skip_until(b'\n')? as u64;
-        }
-        let mut bytes = Vec::new();
-        if self.input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(None);
-        }
-        self.offset += bytes.len() as u64;
-        if bytes.contains(&0) {
-            return Err(Fault::NotText);
-        }
-        if bytes.len() > MAX_LINE && !bytes.ends_with(b"\n") {
-            self.in_long_line = true;
-            return Err(Fault::LongLine);
-        }
-        Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned()))
+        Self { input, number: 0, offset: 0, failed: false }
     }
 }
 
@@ -48,9 +39,16 @@ impl<R: BufRead> Iterator for Lines<R> {
         if self.failed {
             return None;
         }
-        let line = self.read().transpose()?;
-        self.number += 1;
-        self.failed = line.is_err() && !self.in_long_line;
+        let line = match text::read_line(&mut self.input).transpose()? {
+            Ok(Line { text, .. }) if text.contains('\r') => Err(Fault::BareReturn),
+            Ok(Line { cut: true, .. }) => Err(Fault::LongLine),
+            Ok(Line { text, bytes, .. }) => {
+                self.offset += bytes as u64;
+                Ok(text)
+            }
+            Err(error) => Err(error.into()),
+        };
+        (self.number, self.failed) = (self.number + 1, line.is_err());
         Some(line.map_err(|fault| ReadError { line: self.number, fault }))
     }
 }

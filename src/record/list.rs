@@ -38,16 +38,26 @@ impl<R: BufRead> Iterator for PositionList<R> {
 }
 
 /// Reads one line of a list; `None` if it is blank or a `#` comment. The words of the `position` command are allowed.
-pub fn parse_line(variant: Variant, line: &str) -> Result<Option<History>, Fault> {
+pub(super) fn parse_line(variant: Variant, line: &str) -> Result<Option<History>, Fault> {
     let line = line.trim();
     if line.is_empty() || line.starts_with('#') {
         return Ok(None);
     }
+    if line.starts_with('[') {
+        return Err(Fault::BadStart("this is a PGN tag, and a FEN or moves are expected".into()));
+    }
     let line = line.split_once(" #").map_or(line, |(before, _)| before);
     let (start, moves) = split_start(variant, line.trim_matches('"'))?;
-    let mut history = History::new(start.unwrap_or_else(|| variant.start()));
-    let mut replay = Replay::new(history.position());
-    let mut lexer = Lexer::default();
+    let history = play_moves(start.unwrap_or_else(|| variant.start()), moves)?;
+    if start.is_none() && history.moves().is_empty() {
+        return Err(Fault::BadStart("expected a FEN or moves".into()));
+    }
+    Ok(Some(history))
+}
+
+/// The game that some move text plays from `start`.
+pub fn play_moves(start: Position, moves: &str) -> Result<History, Fault> {
+    let (mut history, mut replay, mut lexer) = (History::new(start), Replay::new(start), Lexer::default());
     for token in lexer.tokens(moves, false) {
         if let Token::Word { text, comma } = token
             && let Some(mv) = replay.step(&text, comma)?
@@ -56,13 +66,7 @@ pub fn parse_line(variant: Variant, line: &str) -> Result<Option<History>, Fault
         }
     }
     replay.end_turn()?;
-    if let Some(open) = lexer.open() {
-        return Err(Fault::Unclosed(open));
-    }
-    if start.is_none() && history.moves().is_empty() {
-        return Err(Fault::BadStart("expected a FEN or moves".into()));
-    }
-    Ok(Some(history))
+    lexer.open().map_or(Ok(history), |open| Err(Fault::Unclosed(open)))
 }
 
 /// Splits a line into the position that it begins with, if any, and its move text.
@@ -77,7 +81,7 @@ pub(super) fn split_start(variant: Variant, line: &str) -> Result<(Option<Positi
         return Ok((None, without(line, "moves")));
     }
     let mut fields = vec![board];
-    for _ in 1..variant.start().to_string().split(' ').count() {
+    for _ in 1..variant.fen_fields() {
         let (word, tail) = first_word(rest);
         let field = word.trim_end_matches([';', ',']);
         let is_number = field.bytes().all(|b| b.is_ascii_digit());

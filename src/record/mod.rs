@@ -11,13 +11,13 @@ mod write;
 
 use std::{fmt, io};
 
-pub use list::{PositionList, parse_line};
+pub use lines::{Lines, open};
+pub use list::{PositionList, play_moves};
 pub use read::Reader;
 
 use crate::game::{Color, History, Move, Position};
+use crate::text::LongLine;
 
-/// The most bytes in one line of any file read here.
-pub const MAX_LINE: usize = 1 << 20;
 /// The most bytes in one game, comments included.
 pub const MAX_GAME: usize = 8 << 20;
 /// The most tags in one game.
@@ -65,9 +65,9 @@ pub struct ReadError {
 pub enum Fault {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("this is not UTF-8 text")]
-    NotText,
-    #[error("the line is longer than {} MiB", MAX_LINE >> 20)]
+    #[error("the lines end in a bare carriage return; save the file with LF or CRLF line ends")]
+    BareReturn,
+    #[error("{LongLine}")]
     LongLine,
     #[error("the game is longer than {} MiB", MAX_GAME >> 20)]
     LongGame,
@@ -81,10 +81,19 @@ pub enum Fault {
     Unclosed(&'static str),
     #[error("{0}")]
     BadStart(String),
+    #[error("move {number} for {side}, \"{text}\", is not a move; write one like {example}")]
+    Unreadable { number: u32, side: Color, text: String, example: Move },
     #[error("move {number} for {side}, \"{text}\", is illegal{hint}; the legal turns {legal}")]
     Illegal { number: u32, side: Color, text: String, hint: String, legal: String },
     #[error("move {number} for {side}, \"{text}\", comes after the end of the game")]
     AfterEnd { number: u32, side: Color, text: String },
+}
+
+impl Fault {
+    /// Whether reading stops here, with the rest of the input unseen.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::Io(_) | Self::BareReturn | Self::LongLine | Self::LongGame)
+    }
 }
 
 impl Record {
@@ -157,17 +166,4 @@ fn append(comment: &mut String, text: &str) {
         }
         comment.push_str(word);
     }
-}
-
-/// Someone else's text, made short and safe to show in a message.
-pub fn excerpt(text: &str, most: usize) -> String {
-    let mut shown: String = text.chars().take(most).map(printable).collect();
-    if text.chars().nth(most).is_some() {
-        shown.push_str("...");
-    }
-    shown
-}
-
-fn printable(c: char) -> char {
-    if c.is_control() { ' ' } else { c }
 }

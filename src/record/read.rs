@@ -63,13 +63,16 @@ impl<R: BufRead> Reader<R> {
         }
         self.draft.bytes += line.len();
         if self.draft.bytes > MAX_GAME {
-            self.fail(Fault::LongGame);
+            self.stop_at(Fault::LongGame);
             self.finish();
             self.ended = true;
         } else if self.lexer.open().is_some() {
             self.movetext(line);
         } else if line.is_empty() {
             self.draft.after_gap = true;
+        } else if line.starts_with('[') && line.contains('“') && !line.contains('"') {
+            // Word processors curl quotes.
+            self.tags(&line.replace(['“', '”'], "\""));
         } else if line.starts_with('[') && (line.contains('"') || self.draft.is_pgn()) {
             self.tags(line);
         } else if line.starts_with(['%', '#']) {
@@ -157,6 +160,12 @@ impl<R: BufRead> Reader<R> {
         self.draft.note_fault(self.lines.number, fault);
     }
 
+    /// What ends the reading matters more than any earlier fault of the game.
+    fn stop_at(&mut self, fault: Fault) {
+        self.draft.begin();
+        self.draft.error = Some(ReadError { line: self.lines.number, fault });
+    }
+
     fn finish(&mut self) {
         if let Some(open) = mem::take(&mut self.lexer).open() {
             self.fail(Fault::Unclosed(open));
@@ -174,7 +183,7 @@ impl<R: BufRead> Iterator for Reader<R> {
                 Some(Ok(line)) => self.line(&line),
                 last => {
                     if let Some(Err(error)) = last {
-                        self.fail(error.fault);
+                        self.stop_at(error.fault);
                     }
                     self.finish();
                     self.ended = true;

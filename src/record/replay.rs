@@ -1,7 +1,9 @@
 //! Plays written steps on a board. Only the position tells whether a turn is one step or two.
 
-use super::{Fault, MAX_TURNS, excerpt};
+use super::lexer::squares_in;
+use super::{Fault, MAX_TURNS};
 use crate::game::{Move, Position, Variant};
+use crate::text::excerpt;
 
 #[derive(Clone)]
 pub struct Replay {
@@ -27,7 +29,7 @@ impl Replay {
                 self.turns += 1;
                 Ok(Some(mv))
             }
-            Err(_) if half.is_none() && (comma || self.position.neutron_due()) => {
+            Err(_) if half.is_none() && (comma || self.position.neutron_due()) && squares_in(step) > 0 => {
                 self.half = Some(text);
                 Ok(None)
             }
@@ -47,28 +49,31 @@ impl Replay {
     fn refuse(&self, text: &str) -> Fault {
         let (number, side) = (self.position.move_number(), self.position.side_to_move());
         let turns = self.position.legal_moves();
+        let Some(&example) = turns.first() else { return Fault::AfterEnd { number, side, text: excerpt(text) } };
+        if squares_in(text) == 0 {
+            return Fault::Unreadable { number, side, text: excerpt(text), example };
+        }
         // Where the neutron's move is right, only the turns that begin with it are of interest.
         let begins_alike =
             |turn: &&Move| turn.steps().next() == self.position.read_move(text).and_then(|read| read.steps().next());
         let narrowed = turns.iter().any(|turn| begins_alike(&turn));
         let mut legal: Vec<String> =
             turns.iter().filter(|turn| !narrowed || begins_alike(turn)).map(Move::to_string).collect();
-        if legal.is_empty() {
-            return Fault::AfterEnd { number, side, text: excerpt(text, 40) };
-        }
         legal.sort();
         let legal = format!("{}are {}", if narrowed { "with that neutron move " } else { "" }, legal.join(" "));
-        Fault::Illegal { number, side, text: excerpt(text, 40), hint: self.hint(text), legal }
+        Fault::Illegal { number, side, text: excerpt(text), hint: self.hint(text), legal }
     }
 
-    /// A game that fails on its first turn is most often a game of another variant.
+    /// A turn that fails is often a turn of another variant.
     fn hint(&self, text: &str) -> String {
-        let variant = self.position.variant();
-        let others: Vec<String> =
-            Variant::ALL.iter().filter(|v| v.start().parse_move(text).is_ok()).map(Variant::to_string).collect();
-        if self.position != variant.start() || others.is_empty() {
-            return String::new();
+        let (variant, fen) = (self.position.variant(), self.position.to_string());
+        let at_start = self.position == variant.start();
+        let same_board =
+            |other: Variant| if at_start { Some(other.start()) } else { Position::from_fen(other, &fen).ok() };
+        let allows = |other: &&Variant| same_board(**other).is_some_and(|position| position.parse_move(text).is_ok());
+        match Variant::ALL.iter().filter(allows).map(Variant::to_string).collect::<Vec<_>>().join(" or ") {
+            others if others.is_empty() => others,
+            others => format!(" in {variant}, though not with --variant {others}"),
         }
-        format!(" in {variant} (it opens a game of {})", others.join(" or "))
     }
 }

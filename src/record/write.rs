@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::{Record, Turn, printable};
+use super::{Record, Turn};
 use crate::game::Color;
+use crate::text::printable;
 
 const WIDTH: usize = 79;
 

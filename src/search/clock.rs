@@ -16,7 +16,7 @@ impl Clock {
     /// `overhead` is what the trip to the referee may cost; `moves_ahead` is how many more moves to keep time for.
     pub fn start(limits: &Limits, overhead: Duration, moves_ahead: u32) -> Self {
         let (soft, hard) = limits.clock.map(|clock| share(clock.saturating_sub(overhead), limits, moves_ahead)).unzip();
-        let fixed = limits.movetime.map(|time| time - overhead.min(time / 50));
+        let fixed = limits.move_time.map(|time| time - overhead.min(time / 50));
         Self { start: Instant::now(), soft, hard: hard.into_iter().chain(fixed).min() }
     }
 

@@ -28,10 +28,8 @@ impl Draws {
         let win_was_missed = positions.iter().any(|seen| with_board!(&seen.board, board => board.verdict().is_some()));
         let seen_twice: Vec<u64> = positions.iter().map(Position::key).collect();
         let salt = seen_twice.iter().fold(0, |salt: u64, key| (salt ^ key).wrapping_mul(0xd6e8_feb8_6659_fd93));
-        // A referee who lets the game pass the limit evidently has none.
-        let limit = game.turns_until_limit().filter(|&turns| turns > 0).and_then(|turns| turns.try_into().ok());
         let line = [game.position().key(); MAX_PLY + 1];
-        Self { seen_twice, salt, win_was_missed, limit: limit.unwrap_or(i32::MAX), line, reach: i32::MAX }
+        Self { seen_twice, salt, win_was_missed, limit: game.turns_until_limit(), line, reach: i32::MAX }
     }
 
     /// A mirror image has not been seen twice, so it shares an entry only while nothing has.

@@ -16,7 +16,7 @@ pub struct Limits {
     /// Positions to visit.
     pub nodes: Option<u64>,
     /// Time for this move.
-    pub movetime: Option<Duration>,
+    pub move_time: Option<Duration>,
     /// The time on the mover's clock, from which the engine takes a share.
     pub clock: Option<Duration>,
     /// What the clock gains after each move.

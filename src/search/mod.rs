@@ -20,7 +20,7 @@ mod variation;
 mod worker;
 
 use std::io;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -130,12 +130,7 @@ impl Searcher {
         let depth = job.limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
         let mut report = match job.limits.mate {
             None => team.race(&mut main, observe, &|worker, observe| worker.deepen(root, depth as i32, observe)),
-            Some(most) => {
-                let fallback = main.deepen(root, most.min(depth).min(FALLBACK_DEPTH) as i32, &mut |_| {});
-                let most = job.limits.depth.map_or(most, |depth| depth.min(most));
-                let proof = team.race(&mut main, observe, &|worker, observe| worker.prove(root, most, observe));
-                if proof.lines.is_empty() { Report { no_win_within: proof.no_win_within, ..fallback } } else { proof }
-            }
+            Some(most) => team.find_mate(&mut main, root, most, observe),
         };
         main.stamp(&mut report);
         report
@@ -152,6 +147,20 @@ struct Team<'a> {
 }
 
 impl Team<'_> {
+    /// Proves a win of at most `most` turns. Without one, the move is that of a shallow search.
+    fn find_mate<C: Cpu, G: Evaluate>(
+        &mut self,
+        main: &mut Worker<C>,
+        root: &G,
+        most: u32,
+        observe: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let most = main.shared.job.limits.depth.map_or(most, |depth| depth.min(most));
+        let fallback = main.deepen(root, most.min(FALLBACK_DEPTH) as i32, &mut |_| {});
+        let proof = self.race(main, observe, &|worker, observe| worker.prove(root, most, observe));
+        if proof.lines.is_empty() { Report { no_win_within: proof.no_win_within, ..fallback } } else { proof }
+    }
+
     /// Runs `task` on every thread. The first to complete it calls off the others, and its report is the result. If a
     /// limit cuts them all off, the main thread's is.
     fn race<C: Cpu>(&mut self, main: &mut Worker<C>, observe: &mut dyn FnMut(&Report), task: &Task<C>) -> Report {
@@ -170,10 +179,18 @@ impl Team<'_> {
                     }
                 });
             }
-            let report = task(main, observe);
-            shared.finished.store(true, Relaxed);
-            report
+            let _call_off = SetOnDrop(&shared.finished);
+            task(main, observe)
         });
         first.into_inner().unwrap_or(own)
+    }
+}
+
+/// Even a panic in the caller's `observe` must call off the helpers, or it would wait for them for ever.
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
     }
 }

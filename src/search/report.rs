@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Score;
+use crate::error::EngineError;
 use crate::game::Move;
 
 /// A turn, its score and the play expected after it.
@@ -26,8 +27,9 @@ pub struct Report {
     /// Whether the scores come from a solved table, so that distances are exact and 0 is a draw.
     pub exact: bool,
     /// Why a table that is there could not be used, the first time that it happens.
-    pub table_error: Option<String>,
-    /// In a search for mate: the side to move is proved to have no win of this many turns or fewer.
+    pub table_error: Option<EngineError>,
+    /// In a search for mate: the side to move is proved to have no win of this many turns or fewer that begins with
+    /// one of the turns searched.
     pub no_win_within: Option<u32>,
     /// Turns looked ahead.
     pub depth: u32,
@@ -38,7 +40,7 @@ pub struct Report {
     /// Time since the search began.
     pub time: Duration,
     /// How full the transposition table is, in thousandths.
-    pub hashfull: u32,
+    pub hash_permille: u32,
 }
 
 impl Report {

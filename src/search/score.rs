@@ -42,7 +42,7 @@ pub fn of_verdict(verdict: Verdict, ply: i32, turns_left: i32) -> i32 {
 /// What a position or a turn is worth to the side to move. Better scores compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {
-    /// An estimate, in hundredths of a pawn or the like.
+    /// An estimate, in hundredths of a pawn or the like. In an [exact](super::Report::exact) report it is 0, a draw.
     Centipawns(i32),
     /// A proved win in at most this many turns, both players' counted.
     Win(u32),

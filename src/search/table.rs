@@ -6,9 +6,8 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
-
 use crate::game::Step;
+use crate::memory;
 
 /// What an entry's score says of the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,10 +85,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(megabytes: usize) -> io::Result<Self> {
-        let memory = MmapMut::map_anon(megabytes.max(1).saturating_mul(1 << 20))?;
-        // Only a hint: without huge pages the table is slower, but works.
-        #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).ok();
+        let memory = memory::zeroed(megabytes.max(1).saturating_mul(1 << 20))?;
         Ok(Self { memory: memory.into(), now: Stamp::FIRST, warm: false })
     }
 

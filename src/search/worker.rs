@@ -132,7 +132,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
     pub fn stamp(&self, report: &mut Report) {
         report.nodes = self.shared.nodes.load(Relaxed) + self.uncounted;
         report.time = self.shared.clock.elapsed();
-        report.hashfull = self.table.permille_full();
+        report.hash_permille = self.table.permille_full();
     }
 }
 

@@ -3,7 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use indicatif::DecimalBytes;
 use thiserror::Error;
 
 use super::board::Game;
@@ -43,7 +42,7 @@ pub enum Problem {
     Damaged(&'static str),
     #[error("the table says {stored} for {fen}, but the moves there give {derived}")]
     Inconsistent { fen: String, stored: Value, derived: Value },
-    #[error("needs {} of {what}, but only {} is free", DecimalBytes(*needed), DecimalBytes(*free))]
+    #[error("needs {} MB of {what}, but only {} MB are free", needed.div_ceil(1_000_000), free / 1_000_000)]
     Short { what: &'static str, needed: u64, free: u64 },
     #[error("another build of this table is running")]
     Busy,

@@ -87,8 +87,9 @@ pub struct Reader {
     pub index: Index,
     file: File,
     model: Model,
-    directory: u64,
-    blocks: u64,
+    /// Where the directory and the blocks begin.
+    pub directory: u64,
+    pub blocks: u64,
 }
 
 impl Reader {

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::board::{Each, SQUARES, Squares, flip, is_canonical, mirror};
-use crate::game::{Color, Position, Square, Variant};
+use crate::game::{self, Color, Position, Square, Variant};
 
 /// Pawns a side in the real games.
 pub const FULL_PAWNS: u8 = 5;
@@ -99,13 +99,12 @@ impl Setup {
 
     /// The position with White to move the neutron, as FEN.
     pub fn fen(self) -> String {
-        let letter = |square: usize| {
-            let pieces = [(self.mover, 'P'), (self.waiter, 'p'), (self.neutron, '*')];
-            pieces.iter().find(|(set, _)| set >> square & 1 == 1).map_or('.', |&(_, letter)| letter)
+        let pieces = [(self.mover, 'P'), (self.waiter, 'p'), (self.neutron, '*')];
+        let letter = |square: Square| {
+            let held = pieces.iter().find(|(set, _)| set >> (5 * square.rank() + square.file()) & 1 == 1);
+            held.map_or(game::EMPTY, |&(_, letter)| letter)
         };
-        let ranks: Vec<String> = (0..5).rev().map(|rank| (5 * rank..5 * rank + 5).map(letter).collect()).collect();
-        let board = (1..=5).rev().fold(ranks.join("/"), |board, gap| board.replace(&".".repeat(gap), &gap.to_string()));
-        format!("{board} w n 1")
+        format!("{} w n 1", game::board_field(5, letter))
     }
 
     pub fn pawns(self) -> Squares {

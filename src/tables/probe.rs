@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::board::{Game, MIDDLE};
 use super::error::{At, Problem, TableError};
 use super::file::{Header, Reader};
-use super::index::Setup;
+use super::index::{FULL_PAWNS, Setup};
 use super::path_in;
 use super::value::Value;
 use crate::game::{Move, Position, Variant};
@@ -40,10 +40,7 @@ impl Table {
 
     /// Whether the table has this position, and so all that follow from it.
     pub fn covers(&self, position: &Position) -> bool {
-        Game::of(position.variant()) == Some(self.header().game) && {
-            let Setup { mover, waiter, .. } = Setup::of(position);
-            [mover, waiter].map(u32::count_ones) == [u32::from(self.header().pawns); 2]
-        }
+        Game::of(position.variant()) == Some(self.header().game) && has_pawns(position, self.header().pawns)
     }
 
     /// The value for the side to move. In a finished game that is a win or a loss in 0.
@@ -93,6 +90,18 @@ impl Table {
     fn answer<T>(&self, position: &Position, f: impl FnOnce() -> Result<T, Problem>) -> Result<Option<T>, TableError> {
         self.covers(position).then(f).transpose().at(&self.path)
     }
+}
+
+impl Game {
+    /// The game whose full table has this position.
+    pub fn covering(position: &Position) -> Option<Self> {
+        Self::of(position.variant()).filter(|_| has_pawns(position, FULL_PAWNS))
+    }
+}
+
+fn has_pawns(position: &Position, each: u8) -> bool {
+    let Setup { mover, waiter, .. } = Setup::of(position);
+    [mover, waiter].map(u32::count_ones) == [u32::from(each); 2]
 }
 
 /// The values of all covered positions, given the stored ones.

@@ -2,16 +2,11 @@
 
 use std::path::Path;
 
-use sysinfo::System;
-
 use super::error::Problem;
+use crate::memory;
 
 pub fn check_memory(needed: u64) -> Result<(), Problem> {
-    let mut system = System::new();
-    system.refresh_memory();
-    // A container's own "free" leaves out the page cache, which gives way.
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    check("memory", needed, system.available_memory().min(container))
+    check("memory", needed, memory::free().unwrap_or(u64::MAX))
 }
 
 pub fn check_disk(dir: &Path, needed: u64) -> Result<(), Problem> {

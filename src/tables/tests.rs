@@ -18,6 +18,7 @@ use super::naive::{self, setups};
 use super::probe::Values;
 use super::solver::{Layout, Solver};
 use super::*;
+use crate::fuzz;
 use crate::game::{Position, Variant};
 
 fn build(dir: &Path, game: Game, pawns: u8) -> Vec<Event> {
@@ -227,9 +228,9 @@ fn a_build_says_what_stands_in_its_way() {
     let _first = Build::new(dir.path(), Game::Neutron, 1).unwrap();
     assert!(matches!(Build::new(dir.path(), Game::Neutron, 1).err().unwrap().problem, Problem::Busy));
     let memory = resources::check_memory(10u64.pow(18)).unwrap_err().to_string();
-    assert!(memory.starts_with("needs 1.00 EB of memory, but only"), "{memory}");
+    assert!(memory.starts_with("needs 1000000000000 MB of memory, but only"), "{memory}");
     let disk = resources::check_disk(dir.path(), 10u64.pow(18)).unwrap_err().to_string();
-    assert!(disk.starts_with("needs 1.00 EB of disk space, but only"), "{disk}");
+    assert!(disk.starts_with("needs 1000000000000 MB of disk space, but only"), "{disk}");
 }
 
 /// The full tables against the published totals and every row of the exact vectors.
@@ -285,4 +286,42 @@ fn the_full_tables_have_the_known_values() {
             "{row}"
         );
     }
+}
+
+/// Checksums would stop nearly every mutant, so they are made right again.
+#[test]
+fn fuzz_table_files() {
+    let dir = tempdir().unwrap();
+    build(dir.path(), Game::Bobail, 1);
+    let path = path_in(dir.path(), Game::Bobail);
+    let (sound, setups) = (fs::read(&path).unwrap(), setups(1));
+    let reader = open(&dir, Variant::Bobail).reader;
+    let (directory, blocks) = (reader.directory as usize, reader.blocks as usize);
+    let entry = |set: usize| blocks + u32::from_le_bytes(*sound[directory + 4 * set..].first_chunk().unwrap()) as usize;
+    fuzz::repeat(300, |rng| {
+        let setup = setups.choose(rng).unwrap().canonical();
+        let set = reader.index.set_number(setup.pawns());
+        let parts = [
+            (0..44, 0),
+            (44..directory, 0),
+            (directory + 4 * set..blocks, 0),
+            (entry(set)..entry(set + 1), setup.pawns()),
+        ];
+        let (part, seed) = parts.choose(rng).filter(|(part, _)| !part.is_empty()).unwrap_or(&parts[0]).clone();
+        let mut changed = fuzz::mutant(rng, &[&sound[part.start..part.end - 4]]);
+        changed.resize(part.len() - 4, 0);
+        seal(&mut changed, 0, seed);
+        fs::write(&path, [&sound[..part.start], &changed, &sound[part.end..]].concat()).unwrap();
+
+        let Ok(Some(table)) = Table::open(dir.path(), Variant::Bobail) else { return };
+        let start = position(Variant::Bobail, &setup.fen());
+        if let (Ok(Some(ranked)), Ok(Some(line))) = (table.rank(&start), table.line(&start)) {
+            assert_eq!(ranked.len(), start.legal_moves().len());
+            assert!(
+                line.is_empty() || line.iter().fold(start, |position, &turn| position.play(turn)).outcome().is_some()
+            );
+        }
+        assert!(table.position_count() > 0 && table.header().longest.fen().ends_with(" w n 1"));
+        table.verify_sample(3, || {}).ok();
+    });
 }

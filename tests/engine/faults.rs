@@ -158,3 +158,26 @@ fn a_closed_output_is_a_quiet_exit() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
     }
 }
+
+#[test]
+fn a_panic_in_the_observer_calls_off_the_other_threads() {
+    use neutron::{Control, Engine, History, Limits, Variant};
+
+    let search = std::thread::spawn(|| {
+        let mut engine = Engine::new().unwrap();
+        engine.set_threads(2).unwrap();
+        engine.search_with(
+            &History::new(Variant::NeutralKing.start()),
+            &Limits::default(),
+            &Control::default(),
+            |_| panic!(),
+        );
+    });
+    assert!(search.join().is_err());
+}
+
+#[test]
+fn a_bad_query_is_answered_too() {
+    let ended = talk("setoption name MoveOverhead value 5\nquery\nquery variant\n");
+    assert_eq!(ended.lines[1..], ["response none", "response neutron"]);
+}

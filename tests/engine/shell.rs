@@ -28,6 +28,7 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
         (&["analyse", "-"], 1, "no position"),
         (&["review", "-"], 1, "no game"),
         (&["analyse", "--variant", "chess"], 2, "neutralking-ko"),
+        (&["--variant", "bobail", "analyse"], 2, "neutron analyse --variant"),
         (&["play", "--skill", "21"], 2, "--skill"),
     ] {
         let ended = run(args, "");
@@ -50,7 +51,7 @@ fn analyse_keeps_the_order_of_a_file_and_goes_on_after_a_bad_line() {
     assert_eq!(ended.status, Some(1));
     assert!(ended.errors.starts_with("error: line 3: ") && ended.errors.lines().count() == 10, "{}", ended.errors);
     let objects = ended.json();
-    assert_eq!(objects.iter().take(4).map(|object| object["line"].clone()).collect::<Vec<_>>(), [1, 4, 5, 6]);
+    assert_eq!(objects.iter().take(4).map(|object| object["input_line"].clone()).collect::<Vec<_>>(), [1, 4, 5, 6]);
     assert_eq!((&objects[1]["fen"], &objects[1]["bestmove"]), (&json!(MIDDLE_GAME), &objects[1]["pv"][0]));
     assert_eq!((&objects[2]["bestmove"], &objects[2]["score"]), (&json!(null), &json!({ "mate": 0 })));
     assert_eq!(ended.lines, analyse("1").lines);
@@ -80,7 +81,13 @@ fn review_marks_the_turns_that_change_the_result_and_writes_them_to_pgn() {
     assert_eq!(annotated.matches("Better:").count(), marked.len());
     assert_eq!(run(&["review", path, "--depth", "5", "--json"], "").json(), reviewed);
     assert!(run(&["review", path, "--pgn", path], "").errors.contains("would overwrite"));
+    assert!(run(&["review", "-", "--pgn", path], "").errors.contains("would overwrite"));
     assert_eq!(std::fs::read_to_string(path).unwrap(), annotated);
+
+    // A second review replaces the remarks of the first.
+    let second = tempfile::NamedTempFile::new().unwrap();
+    run(&["review", path, "--depth", "5", "--pgn", second.path().to_str().unwrap()], "");
+    assert_eq!(std::fs::read_to_string(second).unwrap(), annotated);
 }
 
 #[test]
@@ -122,4 +129,26 @@ fn play_uses_colour_unless_told_not_to() {
         Process::start(play).finish().lines.concat().contains('\x1b')
     };
     assert!(coloured(&["CLICOLOR_FORCE"]) && !coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn review_takes_the_result_from_the_rules() {
+    let ended = run(&["review", "-", "--depth", "1", "--json"], "p4/5/2*2/5/P4 w n 1\nc3c1 0-1");
+    assert_eq!(ended.json()[0]["result"], "1-0");
+    assert!(ended.errors.contains("recorded as 0-1"), "{}", ended.errors);
+}
+
+#[test]
+fn a_file_in_utf_16_reads_like_any_other() {
+    let wide: Vec<u8> = format!("\u{feff}{TYPED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let args = ["review", "-", "--depth", "1"];
+    assert_eq!(run(&args, wide).lines, run(&args, TYPED).lines);
+}
+
+#[test]
+fn completions_know_the_commands_and_the_variants() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = run(&["completions", shell], "").lines.concat();
+        assert!(script.contains("analyse") && script.contains("neutralking-ko"), "{shell}");
+    }
 }

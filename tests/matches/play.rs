@@ -16,7 +16,7 @@ fn it_plays_itself_at_every_variant() {
         assert_eq!(tags(&pgn, "Variant"), vec![variant.to_string(); 4]);
         assert_eq!(tags(&pgn, "FEN"), vec![variant.start().to_string(); 4]);
         assert_eq!(pgn.matches("{book}").count(), 16);
-        assert_eq!(summary["turns"], pgn.matches("s}").count());
+        assert_eq!(summary["turn_count"], pgn.matches("s}").count());
         assert!(pgn.contains("/1 0."), "score, depth and time: {pgn}");
         assert_eq!(folder.json("results g.pgn"), summary);
     }
@@ -74,7 +74,7 @@ fn games_are_adjudicated() {
     ] {
         let summary = Folder::new().json(&format!("{QUICK} --variant neutralking --opening-turns 2 --games 2 {rule}"));
         assert_eq!([&summary["terminations"]["adjudication"], &summary["reasons"][reason]], [2, 2], "{rule}");
-        assert!(turns.is_none_or(|turns| summary["turns"] == turns));
+        assert!(turns.is_none_or(|turns| summary["turn_count"] == turns));
     }
 }
 

@@ -57,6 +57,7 @@ fn another_file_is_left_alone() {
         ("", "add --resume"),
         ("--resume --seed 2", "has Seed \"1\" where this match has \"2\""),
         ("--resume --nodes 99", "has WhiteSettings"),
+        ("--resume --max-moves 9", "has Adjudication \"none\""),
         ("--resume --opening-turns 2", "another opening"),
         ("--resume --variant bobail", "is of neutron, not bobail"),
         ("--resume --shard 1/2", "round 2.1"),
@@ -64,7 +65,13 @@ fn another_file_is_left_alone() {
         folder.refuses(&format!("{ODDS} --pgn g.pgn {arguments}"), 1, cause);
         assert_eq!(folder.read("g.pgn"), pgn);
     }
-    for text in ["My notes\n", "1. b1b4\n", &format!("{pgn}[Event \"mine\"]\n1. b1b4"), &pgn.repeat(2)] {
+    for text in [
+        "My notes\n",
+        "1. b1b4\n",
+        &format!("{pgn}[Event \"mine\"]\n1. b1b4"),
+        &pgn.repeat(2),
+        &pgn.replace('\n', "\r"),
+    ] {
         folder.write("other", text);
         folder.refuses(&format!("{ODDS} --pgn other --resume"), 1, "cannot resume");
         assert_eq!(folder.read("other"), text);
@@ -97,4 +104,22 @@ fn an_interrupted_or_killed_match_keeps_its_games() {
         assert_eq!(folder.json(&format!("{games} --pgn g.pgn --resume")), folder.json(&games));
         assert!(folder.read("g.pgn").starts_with(&before[..before.rfind("[Event").unwrap()]));
     }
+}
+
+#[test]
+fn games_that_make_doubtful_statistics_get_a_warning() {
+    let folder = Folder::new();
+    let warnings = |arguments: &str| folder.run(arguments).stderr;
+    assert_eq!(warnings(&format!("{ODDS} --games 2 --opening-turns 0 --pgn a.pgn")), "");
+    let copies = warnings(&format!("{ODDS} --games 6 --opening-turns 0 --variant bobail --pgn b.pgn"));
+    assert_eq!(copies.matches("the openings have run out").count(), 1);
+    assert!(warnings("results a.pgn b.pgn").contains("unlike games of new are added up"));
+}
+
+#[test]
+fn the_verdict_survives_a_closed_pipe() {
+    let folder = Folder::new();
+    folder.json(&format!("{ODDS} --games 2 --pgn g.pgn"));
+    let closed = std::io::pipe().unwrap().1;
+    assert_eq!(folder.command("results g.pgn --sprt").stdout(closed).status().unwrap().code(), Some(4));
 }

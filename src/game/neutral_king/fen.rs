@@ -1,8 +1,8 @@
 //! A Neutral King Chess board from FEN and back.
 
 use super::{Board, Man, attacks};
-use crate::game::fen::{self, Fields, Grid};
-use crate::game::{Color, FenError, Square, squares};
+use crate::game::fen::{self, Fields, Flaw, Grid};
+use crate::game::{Color, Square, squares};
 
 const KING: char = 'k';
 /// In the order of [`Man`].
@@ -10,12 +10,7 @@ const LETTERS: [char; 4] = ['p', 'n', 'b', 'r'];
 
 impl Board {
     /// Reads the ko, en passant and clock fields, and validates the position.
-    pub(in crate::game) fn read(
-        grid: &Grid,
-        side: Color,
-        ko_rule: bool,
-        fields: &mut Fields,
-    ) -> Result<Self, FenError> {
+    pub(in crate::game) fn read(grid: &Grid, side: Color, ko_rule: bool, fields: &mut Fields) -> Result<Self, Flaw> {
         let mut board = Self {
             colors: [0; 2],
             kinds: [0; 4],
@@ -30,7 +25,7 @@ impl Board {
         };
         board.place_men(grid)?;
         if board.attackers(board.king, board.all_men()) & board.men(side) != 0 {
-            return Err(FenError::KingAttackedByMover(side));
+            return Err(Flaw::KingAttackedByMover(side));
         }
 
         let empty = !(board.all_men() | board.king.bit());
@@ -52,14 +47,14 @@ impl Board {
         Ok(board)
     }
 
-    fn place_men(&mut self, grid: &Grid) -> Result<(), FenError> {
+    fn place_men(&mut self, grid: &Grid) -> Result<(), Flaw> {
         for (color, last_rank) in [(Color::White, 7), (Color::Black, 0)] {
             for (man, letter) in Man::ALL.into_iter().zip(LETTERS) {
                 squares(grid.all(fen::cased(letter, color))).for_each(|square| self.toggle(color, man, square));
             }
             let pawns = self.men(color) & self.all(Man::Pawn);
             if let Some(square) = squares(pawns).find(|square| square.rank() == last_rank) {
-                return Err(FenError::PawnOnLastRank(square));
+                return Err(Flaw::PawnOnLastRank(square));
             }
             fen::at_most(6, pawns, color, "pawns")?;
             fen::at_most(12, self.men(color), color, "men")?;
@@ -83,12 +78,12 @@ impl Board {
 }
 
 /// Checks every letter. The king belongs to neither side, so it may be written in either case.
-fn find_king(grid: &Grid) -> Result<Square, FenError> {
+fn find_king(grid: &Grid) -> Result<Square, Flaw> {
     for (square, letter) in grid.cells() {
         match letter.to_ascii_lowercase() {
-            'q' => return Err(FenError::Queen(square)),
+            'q' => return Err(Flaw::Queen(square)),
             lower if LETTERS.contains(&lower) || lower == KING || lower == fen::EMPTY => {}
-            _ => return Err(FenError::UnknownPiece { letter, square, known: "P, N, B, R and k" }),
+            _ => return Err(Flaw::UnknownPiece { letter, square, known: "P, N, B, R and k" }),
         }
     }
     fen::only(grid.all(KING) | grid.all(KING.to_ascii_uppercase()), "king")
@@ -99,7 +94,7 @@ fn optional_square(
     field: &'static str,
     expected: &'static str,
     allowed: u64,
-) -> Result<Option<Square>, FenError> {
+) -> Result<Option<Square>, Flaw> {
     fields.read(field, expected, |text| match text {
         "-" => Some(None),
         _ => Square::parse(text.as_bytes()).filter(|square| square.bit() & allowed != 0).map(Some),

@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use super::{Board, Kind, Shape};
-use crate::game::fen::{self, Fields, Grid};
-use crate::game::{Color, FenError, Square};
+use crate::game::fen::{self, Fields, Flaw, Grid};
+use crate::game::{Color, Square};
 
 const NEUTRON: char = '*';
 
@@ -14,7 +14,7 @@ const KINDS: [(char, &str, u32); 4] =
 
 impl<S: Shape> Board<S> {
     /// Reads the phase field and validates the position. `white` is the board's colour for the FEN's White.
-    pub(in crate::game) fn read(grid: &Grid, side: Color, white: Color, fields: &mut Fields) -> Result<Self, FenError> {
+    pub(in crate::game) fn read(grid: &Grid, side: Color, white: Color, fields: &mut Fields) -> Result<Self, Flaw> {
         Self::check_letters(grid)?;
         let neutron = fen::only(grid.all(NEUTRON), "neutron")?;
 
@@ -43,13 +43,13 @@ impl<S: Shape> Board<S> {
         Ok(board)
     }
 
-    fn check_letters(grid: &Grid) -> Result<(), FenError> {
+    fn check_letters(grid: &Grid) -> Result<(), Flaw> {
         let (letters, known) = if S::FAIRIES { ("PpHhCcNn*.", "P, H, C, N and *") } else { ("Pp*.", "P, p and *") };
         grid.cells().try_for_each(|(square, letter)| {
             match (S::SQUARES & square.bit() != 0, letter.eq_ignore_ascii_case(&fen::MISSING)) {
-                (false, false) => Err(FenError::MissingCorner(square)),
-                (true, true) => Err(FenError::NotACorner(square)),
-                (true, false) if !letters.contains(letter) => Err(FenError::UnknownPiece { letter, square, known }),
+                (false, false) => Err(Flaw::MissingCorner(square)),
+                (true, true) => Err(Flaw::NotACorner(square)),
+                (true, false) if !letters.contains(letter) => Err(Flaw::UnknownPiece { letter, square, known }),
                 _ => Ok(()),
             }
         })

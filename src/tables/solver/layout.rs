@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use memmap2::MmapMut;
 
 use super::mask::{Mask, Pawn};
+use crate::memory;
 use crate::tables::board::{Game, MIDDLE, Squares, flip, is_canonical};
 use crate::tables::index::{Index, take};
 
@@ -138,10 +139,7 @@ pub struct Buffer<T>(MmapMut, PhantomData<T>);
 
 impl<T: Pod> Buffer<T> {
     pub fn new(len: usize) -> io::Result<Self> {
-        let memory = MmapMut::map_anon(len * size_of::<T>())?;
-        #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self(memory, PhantomData))
+        Ok(Self(memory::zeroed(len * size_of::<T>())?, PhantomData))
     }
 }
 

@@ -1,12 +1,12 @@
-//! The `key=value` words that describe an engine.
+//! How an engine is started, and what it is allowed.
 
 use std::num::{NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
 use super::limits::{Limits, TimeControl, TimeLimit, seconds};
 use super::reply::Protocol;
+use super::setting::Setting;
 
 #[derive(Clone, Debug, Default)]
 pub struct EngineSpec {
@@ -22,42 +22,6 @@ pub struct EngineSpec {
     pub ponder: bool,
     /// A new process for every game.
     pub restart: bool,
-}
-
-/// One `key=value` word.
-#[derive(Clone, Copy)]
-pub struct Setting<'a> {
-    pub key: &'a str,
-    pub value: &'a str,
-    word: &'a str,
-}
-
-impl<'a> Setting<'a> {
-    pub fn new(word: &'a str) -> Self {
-        let (key, value) = word.split_once('=').unwrap_or((word, ""));
-        Self { key, value, word }
-    }
-
-    pub fn parse<T: FromStr>(self, expected: &str) -> Result<T, String> {
-        self.value.parse().map_err(|_| self.expected(expected))
-    }
-
-    /// A bare key means on.
-    pub fn switch(self) -> Result<bool, String> {
-        match self.value.to_ascii_lowercase().as_str() {
-            "" | "on" | "true" => Ok(true),
-            "off" | "false" => Ok(false),
-            _ => Err(self.expected("on or off")),
-        }
-    }
-
-    pub fn expected(self, what: &str) -> String {
-        format!("in \"{}\", {} should be {what}", self.word, self.key)
-    }
-
-    pub fn unknown(self, keys: &str) -> String {
-        format!("unknown setting \"{}\"; write KEY=VALUE with one of {keys}", self.word)
-    }
 }
 
 impl EngineSpec {
@@ -176,6 +140,18 @@ mod tests {
         let engines = roster("", &["cmd=a/x", "cmd=b/x.exe", "name=x-2"]).unwrap();
         assert_eq!(engines.iter().map(|spec| spec.name.as_str()).collect::<Vec<_>>(), ["x", "x-3", "x-2"]);
         assert!(roster("", &["name=a", "name=a"]).unwrap_err().contains("two engines"));
+    }
+
+    #[test]
+    fn fuzz_engine_settings() {
+        let samples =
+            ["tc=40/1:30+0.5 nodes=9 depth=3 ponder=on", "st=0.05 option.Hash=1 args='a' timemargin=5 proto=uci"];
+        crate::fuzz::run(20_000, &samples, |bytes| {
+            if let Ok(engines) = roster("", &[&String::from_utf8_lossy(bytes)]) {
+                engines[0].limits.clock().iter_mut().for_each(|clock| clock.charge(Duration::from_secs(1)));
+                assert!(!engines[0].describe().contains(char::is_control));
+            }
+        });
     }
 
     #[test]
