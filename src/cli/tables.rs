@@ -193,7 +193,7 @@ fn info(table: &Table) -> Result<()> {
     }
     if let Some(turns) = tables::longest_win(&header.counts).filter(|&turns| turns > 1) {
         let position = Position::from_fen(header.game.variant(), &header.longest.fen())?;
-        let line: Vec<_> = table.line(&position)?.iter().flatten().map(ToString::to_string).collect();
+        let line: Vec<_> = table.line(&position, |_| 0)?.iter().flatten().map(ToString::to_string).collect();
         writeln!(out, "Longest win  {turns} turns from {position}\nLine         {}", line.join(" "))?;
     }
     writeln!(out, "\n{:>5}{:>16}{:>16}", "Turns", "Won", "Lost")?;

@@ -121,8 +121,7 @@ impl Engine {
 
     /// The network's score for the side to move. `None` half-way through a turn, or if the rules decide at a glance.
     pub(crate) fn static_score(&self, position: &Position) -> Option<i32> {
-        let layout = eval::layout(position.variant());
-        eval::view(position).map(|view| Evaluator::new(self.searcher.network_for(&layout)).score(&layout, &view, 0))
+        Evaluator::new(self.searcher.network_for(&eval::layout(position.variant()))).score_of(position)
     }
 
     /// Forgets what earlier searches have learned. With one thread, a search by depth or nodes then repeats exactly.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::game::{History, Move, Variant};
+use crate::eval::{self, Evaluator};
+use crate::game::{History, Move, Position, Variant};
 use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher, until_game_ends};
 use crate::tables::{Game, Table, TableError, Value};
 
@@ -116,7 +117,9 @@ fn repetition_may_interfere(table: &Table, game: &History, turns: &[(Move, Value
 
 fn line(table: &Table, game: &History, turn: Move, value: Value, in_full: bool) -> Result<Line, TableError> {
     let next = game.position().play(turn);
-    let to_the_end = || if in_full { table.line(&next) } else { Ok(None) };
+    let mut evaluator = Evaluator::new(eval::built_in(&eval::layout(next.variant())));
+    let guess = |position: &Position| evaluator.score_of(position).unwrap_or(i32::MAX);
+    let to_the_end = || if in_full { table.line(&next, guess) } else { Ok(None) };
     let (score, rest) = match value {
         Value::Win(turns) => (Score::Win(turns.into()), to_the_end()?),
         Value::Loss(turns) => (Score::Loss(turns.into()), to_the_end()?),

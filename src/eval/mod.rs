@@ -25,10 +25,21 @@ pub const LAYOUTS: [Layout; 5] = [
     ChessBoard::LAYOUT,
 ];
 
+/// Where the search differs between games, because matches say that it should.
+pub struct Style {
+    /// How much late steps are reduced, in sixteenths.
+    pub reduction: i32,
+    /// Whether the last steps near the leaves are not searched at all.
+    pub skips_late_steps: bool,
+    /// Whether a move gets more time while the best turn keeps changing, and less once it stands.
+    pub bends_time: bool,
+    /// How many more moves a player should keep time for.
+    pub moves_ahead: u32,
+}
+
 /// What a game tells the search beyond its rules. None of it has to be exact.
 pub trait Evaluate: Tactics {
-    /// How many more moves a player should keep time for.
-    const MOVES_AHEAD: u32;
+    const STYLE: Style;
     const LAYOUT: Layout;
 
     /// For each kind of piece the mover's, then the opponent's.
@@ -55,6 +66,11 @@ pub trait Evaluate: Tactics {
     /// The rank of a step among the loud ones: positive if it takes from the opponent, negative if from the mover.
     fn gain(&self, _step: Step) -> i32 {
         0
+    }
+
+    /// Whether a loud step is likely to lose more in the reply than it gains.
+    fn is_costly(&self, _step: Step) -> bool {
+        false
     }
 }
 
@@ -89,6 +105,13 @@ pub fn view(position: &Position) -> Option<View> {
         }
         (!steps.is_empty()).then(|| board.view().0)
     })
+}
+
+impl Evaluator {
+    /// The score of a position of the network's game, where it has a [`view`].
+    pub fn score_of(&mut self, position: &Position) -> Option<i32> {
+        view(position).map(|_| with_board!(&position.board, board => board.evaluate(self)))
+    }
 }
 
 pub fn is_loud(position: &Position, turn: Move) -> bool {

@@ -1,14 +1,19 @@
 //! Neutral King Chess: captures and promotions are what must be resolved before a score is trusted.
 
-use super::{Evaluate, Layout, MAX_PLANES};
+use super::{Evaluate, Layout, MAX_PLANES, Style};
 use crate::game::neutral_king::{Board, Man};
-use crate::game::{Game, Step, Steps};
+use crate::game::{Game, Square, Step, Steps};
 
 /// In the order of [`Man`].
 const WORTH: [i32; 4] = [100, 310, 320, 510];
 
+#[inline(always)]
+fn worth(board: &Board, square: Square) -> i32 {
+    board.man_at(square).map_or(0, |man| WORTH[man as usize])
+}
+
 impl Evaluate for Board {
-    const MOVES_AHEAD: u32 = 30;
+    const STYLE: Style = Style { reduction: 9, skips_late_steps: true, bends_time: false, moves_ahead: 30 };
     const LAYOUT: Layout = Layout { name: "neutralking", size: 8, margin: 0, planes: 8, hidden: 32 };
 
     #[inline(always)]
@@ -30,12 +35,20 @@ impl Evaluate for Board {
     /// The dearest victim first, and for it the cheapest man. The king risks nothing.
     #[inline(always)]
     fn gain(&self, step: Step) -> i32 {
-        let worth = |square| self.man_at(square).map_or(0, |man| WORTH[man as usize]);
+        let worth = |square| worth(self, square);
         let promoted = WORTH[step.promotion()] - WORTH[Man::Pawn as usize];
         match step.to().bit() {
             to if to & self.men(!self.side()) != 0 => worth(step.to()) + promoted - worth(step.from()) / 16,
             to if to & self.men(self.side()) != 0 => -worth(step.to()),
             _ => promoted,
         }
+    }
+
+    /// A man takes a cheaper one that is guarded.
+    #[inline(always)]
+    fn is_costly(&self, step: Step) -> bool {
+        let occupied = self.all_men() & !step.from().bit() | self.neutral().bit();
+        worth(self, step.from()) > worth(self, step.to()) + WORTH[Man::Pawn as usize] / 2
+            && self.attackers(step.to(), occupied) & self.men(!self.side()) != 0
     }
 }

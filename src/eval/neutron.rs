@@ -1,6 +1,6 @@
 //! The Neutron games are won by leaving the opponent no safe turn.
 
-use super::{Evaluate, Layout, MAX_PLANES};
+use super::{Evaluate, Layout, MAX_PLANES, Style};
 use crate::game::neutron::{Board, Kind, Shape};
 use crate::game::squares;
 
@@ -15,7 +15,10 @@ fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
 }
 
 impl<S: Shape> Evaluate for Board<S> {
-    const MOVES_AHEAD: u32 = 24;
+    const STYLE: Style = {
+        let small_and_sharp = S::SIZE == 5 && S::NEUTRON_SLIDES;
+        Style { reduction: 16, skips_late_steps: !small_and_sharp, bends_time: !small_and_sharp, moves_ahead: 24 }
+    };
     const LAYOUT: Layout = {
         let (name, planes, hidden) = match S::SIZE {
             _ if S::FAIRIES => ("neutron45", 8, 64),

@@ -4,9 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::Limits;
 
+/// The percentage of the soft limit that is used, by how long the best turn has stood.
+const PATIENCE: [u32; 5] = [200, 140, 100, 80, 65];
+
 pub struct Clock {
     start: Instant,
-    /// No iteration begins after this. Only a game clock sets it: a move time is there to be used.
+    /// No iteration begins after about this. Only a game clock sets it: a move time is there to be used.
     soft: Option<Duration>,
     /// The search is cut off here.
     hard: Option<Duration>,
@@ -29,8 +32,10 @@ impl Clock {
         self.soft.is_some()
     }
 
-    pub fn allows_iteration(&self) -> bool {
-        self.soft.is_none_or(|soft| self.elapsed() < soft)
+    /// `steady` is the number of iterations in a row that have kept the best turn, if that is to count.
+    pub fn allows_iteration(&self, steady: Option<usize>) -> bool {
+        let percent = steady.map_or(100, |steady| PATIENCE[steady.min(PATIENCE.len() - 1)]);
+        self.soft.is_none_or(|soft| self.elapsed() < (soft / 100).saturating_mul(percent))
     }
 
     pub fn has_run_out(&self) -> bool {
@@ -50,6 +55,13 @@ fn share(usable: Duration, limits: &Limits, moves_ahead: u32) -> (Duration, Dura
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_best_turn_in_doubt_gets_more_time() {
+        let start = Instant::now() - Duration::from_secs(9);
+        let clock = Clock { start, soft: Some(Duration::from_secs(13)), hard: None };
+        assert!(clock.allows_iteration(Some(0)) && !clock.allows_iteration(Some(9)));
+    }
 
     #[test]
     fn no_clock_is_ever_overdrawn() {

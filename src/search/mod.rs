@@ -54,7 +54,7 @@ pub struct Job<'a> {
     pub control: &'a Control,
     pub multi_pv: usize,
     pub move_overhead: Duration,
-    /// Whether lines may be searched to other depths than the iteration's. Without it the result is plain negamax's.
+    /// Whether lines may be searched less deeply than the iteration's depth. Without it the result is plain negamax's.
     pub selective: bool,
 }
 
@@ -118,7 +118,7 @@ impl Searcher {
             job,
             table: &self.table,
             network: self.network_for(&G::LAYOUT),
-            clock: Clock::start(job.limits, job.move_overhead, G::MOVES_AHEAD),
+            clock: Clock::start(job.limits, job.move_overhead, G::STYLE.moves_ahead),
             claims: Claims::new(self.pool.is_some() && job.limits.mate.is_some()),
             nodes: 0.into(),
             finished: false.into(),

@@ -23,6 +23,8 @@ pub struct Window {
 }
 
 impl Window {
+    pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
+
     /// The window that only asks whether a score is above `alpha`.
     #[inline(always)]
     pub fn above(alpha: i32) -> Self {
@@ -85,7 +87,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn expand<G: Evaluate, const PV: bool>(&mut self, position: &G, depth: i32, ply: i32, window: Window) -> i32 {
         // Step 1. No result here can beat a shorter win or loss that is already known.
-        let Window { mut alpha, beta } = window;
+        let Window { alpha, beta } = window;
         if loss_in(ply) >= beta || win_in(ply + 1) <= alpha {
             return if loss_in(ply) >= beta { loss_in(ply) } else { win_in(ply + 1) };
         }
@@ -97,7 +99,6 @@ impl<C: Cpu> Worker<'_, C> {
         if !PV && let Some(score) = entry.and_then(|entry| cutoff(entry, depth, ply, window, turns_left)) {
             return score;
         }
-        let table_step = entry.map_or(Step::NONE, |entry| entry.step);
 
         // Step 3. List the steps that do not lose at a glance.
         let mut steps = Steps::new();
@@ -107,9 +108,7 @@ impl<C: Cpu> Worker<'_, C> {
         }
 
         // Step 4. Near the leaves, a static score far above beta is taken on trust.
-        let selective = self.shared.job.selective;
-        let calm = selective && !position.in_check();
-        let may_trust = !PV && calm && !position.halfway() && beta.abs() < PROVED;
+        let may_trust = !PV && self.is_calm(position) && !position.halfway() && beta.abs() < PROVED;
         if let Some(margin) = selectivity::safe_margin(depth).filter(|_| may_trust) {
             let standing = self.evaluate(position);
             if standing - margin >= beta {
@@ -117,16 +116,51 @@ impl<C: Cpu> Worker<'_, C> {
             }
         }
 
-        // Step 5. A check, or a forced step on the principal variation, costs no depth.
-        let forced = position.in_check() || PV && steps.len() == 1;
-        let extension = i32::from(forced && selective && ply < 2 * self.root_depth);
-
-        // Step 6. Search the steps, best first. The table's step often ends it, so the rest are ranked with care only
-        // after that.
-        let mut picker = Picker::new();
-        picker.fill(position, &steps, table_step, self.histories);
-        let look_ahead_at = (depth >= LOOK_AHEAD_DEPTH).then(|| usize::from(steps.contains(&table_step)));
+        // Step 5. Search the steps.
         let reach_before = std::mem::replace(&mut self.draws.reach, i32::MAX);
+        let table_step = entry.map_or(Step::NONE, |entry| entry.step);
+        let (best, step) = self.best_step::<G, PV>(position, &steps, table_step, depth, ply, window);
+        if self.aborted {
+            return DRAW;
+        }
+
+        // Step 6. Store the result, but not a draw that holds only on the way by which we came, nor over a far deeper one.
+        let bound = match best {
+            DRAW if self.draws.reach < ply => Bound::None,
+            _ if best >= beta => Bound::AtLeast,
+            _ if best > alpha => Bound::Exact,
+            _ => Bound::AtMost,
+        };
+        self.draws.reach = self.draws.reach.min(reach_before);
+        if bound == Bound::Exact || best.abs() >= PROVED || entry.is_none_or(|old| old.depth <= depth + 2) {
+            self.store::<G>(key, Entry { step, score: score::lengthened(best, -ply), depth, bound });
+        }
+        best
+    }
+
+    /// Whether guesses may cut the search short here.
+    #[inline(always)]
+    fn is_calm<G: Evaluate>(&self, position: &G) -> bool {
+        self.shared.job.selective && !position.in_check()
+    }
+
+    /// Searches the steps, likeliest first, until one reaches beta. If none beats alpha, the step is still `table_step`.
+    #[inline(always)]
+    fn best_step<G: Evaluate, const PV: bool>(
+        &mut self,
+        position: &G,
+        steps: &Steps,
+        table_step: Step,
+        depth: i32,
+        ply: i32,
+        mut window: Window,
+    ) -> (i32, Step) {
+        let calm = self.is_calm(position);
+        // The table's step often ends it, so the rest are ranked with care only after that.
+        let look_ahead_at = (depth >= LOOK_AHEAD_DEPTH).then(|| usize::from(steps.contains(&table_step)));
+        let mut picker = Picker::new();
+        picker.fill(position, steps, table_step, self.histories);
+
         let (mut best, mut best_step) = (-INFINITE, table_step);
         for index in 0..steps.len() {
             if look_ahead_at == Some(index) {
@@ -136,47 +170,35 @@ impl<C: Cpu> Worker<'_, C> {
             let next = position.play(step);
             let turn_ends = next.side() != position.side();
             let late = index > 0 && turn_ends && calm && position.gain(step) <= 0 && !next.in_check();
-            if !PV && late && best > -PROVED && index >= selectivity::steps_worth_trying(depth) {
+            if !PV && late && best > -PROVED && index >= selectivity::steps_worth_trying::<G>(depth) {
                 break;
             }
 
             let child = Child {
                 position: &next,
                 turn_ends,
-                depth: if turn_ends { depth + extension - 1 } else { depth },
+                depth: depth - i32::from(turn_ends),
                 ply: ply + i32::from(turn_ends),
             };
-            let reduction = if late { selectivity::reduction(depth, index, PV) } else { 0 };
-            let score = self.search_child::<G, PV>(child, index == 0, reduction, Window { alpha, beta });
+            let reduction = if late { selectivity::reduction::<G>(depth, index, PV) } else { 0 };
+            let score = self.search_child::<G, PV>(child, index == 0, reduction, window);
             if self.aborted {
-                return DRAW;
+                break;
             }
 
             best = best.max(score);
-            if score > alpha {
-                (alpha, best_step) = (score, step);
+            if score > window.alpha {
+                (window.alpha, best_step) = (score, step);
                 if PV {
                     self.variations.extend(height(position, ply), step, height(&next, child.ply));
                 }
-                if score >= beta {
+                if score >= window.beta {
                     self.histories.learn(position, step, picker.tried(), depth);
                     break;
                 }
             }
         }
-
-        // Step 7. Store the result, but not a draw that holds only on the way by which we came, nor over a far deeper one.
-        let bound = match best {
-            DRAW if self.draws.reach < ply => Bound::None,
-            _ if best >= beta => Bound::AtLeast,
-            _ if best > window.alpha => Bound::Exact,
-            _ => Bound::AtMost,
-        };
-        self.draws.reach = self.draws.reach.min(reach_before);
-        if bound == Bound::Exact || best.abs() >= PROVED || entry.is_none_or(|old| old.depth <= depth + 2) {
-            self.store::<G>(key, Entry { step: best_step, score: score::lengthened(best, -ply), depth, bound });
-        }
-        best
+        (best, best_step)
     }
 
     /// The first child is searched in full. The others are only asked whether they beat alpha, at first less deeply by

@@ -1,4 +1,5 @@
-//! The order in which steps are tried: the table's, loud ones, then the rest by what has worked before.
+//! The order in which steps are tried: the table's, loud ones that are not costly, then the rest by what has worked
+//! before.
 
 use arrayvec::ArrayVec;
 
@@ -70,6 +71,7 @@ impl Picker {
             let rank = match position.gain(step) {
                 _ if step == first => TABLE_STEP,
                 0 => past.of(position, step),
+                gain if gain > 0 && position.is_costly(step) => gain,
                 gain => gain.signum() * LOUD + gain * REPLY,
             };
             self.ranked.push(i64::from(rank) << 16 | i64::from(step.0));

@@ -39,12 +39,15 @@ impl<C: Cpu> Worker<'_, C> {
     /// The best of `steps`, each a whole turn, and of `best`, which the mover can have without them.
     #[inline(always)]
     fn best_of<G: Evaluate>(&mut self, position: &G, steps: &Steps, mut best: i32, ply: i32, window: Window) -> i32 {
-        let (standing, selective) = (best, self.shared.job.selective);
+        let (standing, may_skip) = (best, best > -INFINITE && self.shared.job.selective);
         let mut picker = Picker::new();
         picker.fill(position, steps, Step::NONE, self.histories);
         while let Some(step) = picker.next() {
-            if standing > -INFINITE && selective && is_futile(standing, position.gain(step), window.alpha) {
+            if may_skip && is_futile(standing, position.gain(step), window.alpha) {
                 break;
+            }
+            if may_skip && position.is_costly(step) {
+                continue;
             }
             let next = position.play(step);
             let rest = Window { alpha: window.alpha.max(best), ..window }.flipped();

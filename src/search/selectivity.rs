@@ -1,6 +1,8 @@
 //! Where the search spends less than the iteration's depth. These are guesses, so none may produce a mate score, and
 //! none that skips a step may be applied while every step so far is lost.
 
+use crate::eval::Evaluate;
+
 /// By how much the static score must exceed beta for a node near the leaves to be taken on trust.
 #[inline(always)]
 pub fn safe_margin(depth: i32) -> Option<i32> {
@@ -9,19 +11,25 @@ pub fn safe_margin(depth: i32) -> Option<i32> {
 
 /// How many steps are tried before the quiet ones that would end the turn are given up.
 #[inline(always)]
-pub fn steps_worth_trying(depth: i32) -> usize {
-    (2 + depth * depth) as usize
+pub fn steps_worth_trying<G: Evaluate>(depth: i32) -> usize {
+    if G::STYLE.skips_late_steps { (2 + depth * depth) as usize } else { usize::MAX }
 }
 
-/// The turns taken from a quiet step that ends the turn and comes `index`th: about log₂ × log₂ ÷ 4.
+/// The turns taken from a quiet step that ends the turn and comes `index`th: about log₂ × log₂ ÷ 4 at most.
 #[inline(always)]
-pub fn reduction(depth: i32, index: usize, pv: bool) -> i32 {
+pub fn reduction<G: Evaluate>(depth: i32, index: usize, pv: bool) -> i32 {
     let quarter_bits = |value: u64| value.pow(4).ilog2() as i32;
-    (quarter_bits(depth as u64) * quarter_bits(index as u64 + 1) + if pv { -16 } else { 16 }) / 64
+    let lateness = quarter_bits(depth as u64) * quarter_bits(index as u64 + 1);
+    (lateness * G::STYLE.reduction / 16 + if pv { -16 } else { 16 }) / 64
 }
 
 /// Whether a capture at a leaf is too small to bring the static score up to alpha.
 #[inline(always)]
 pub fn is_futile(standing: i32, gain: i32, alpha: i32) -> bool {
     standing + gain + 150 <= alpha
+}
+
+/// How far from the last iteration's score the root's window reaches, at first and after each miss.
+pub fn aspiration_margins(depth: i32, last: i32) -> impl Iterator<Item = i32> {
+    [40, 120, 360].into_iter().filter(move |_| depth >= 4 && last.abs() < 1000)
 }

@@ -47,8 +47,6 @@ pub struct Worker<'a, C> {
     /// Only the main thread decides when the time is well spent.
     pub is_main: bool,
     pub draws: Draws,
-    /// The depth of the current iteration.
-    pub root_depth: i32,
     pub selective_depth: i32,
     /// Once set, every result that comes up from the tree is void.
     pub aborted: bool,
@@ -71,7 +69,6 @@ impl<'a, C: Cpu> Worker<'a, C> {
             evaluator: memory.evaluator.get_or_insert_with(|| Evaluator::new(Arc::clone(&shared.network))),
             is_main,
             draws: Draws::new(shared.job.game),
-            root_depth: 0,
             selective_depth: 0,
             aborted: false,
             may_abort: true,

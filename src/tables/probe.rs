@@ -59,11 +59,19 @@ impl Table {
     }
 
     /// The fastest win against the longest defence, to the end of the game. A drawn position's line is empty.
-    pub fn line(&self, position: &Position) -> Result<Option<Vec<Move>>, TableError> {
+    ///
+    /// Turns are tried in rising order of `guess` for the position after them. A good guess saves most of the probes.
+    pub fn line(
+        &self,
+        position: &Position,
+        mut guess: impl FnMut(&Position) -> i32,
+    ) -> Result<Option<Vec<Move>>, TableError> {
         self.answer(position, || {
             let (mut position, mut line) = (*position, Vec::new());
             while let value @ (Value::Win(1..) | Value::Loss(1..)) = self.reader.value(&position)? {
-                let turn = self.turn_worth(&position, value)?;
+                let mut turns = position.legal_moves();
+                turns.sort_by_cached_key(|&turn| guess(&position.play(turn)));
+                let turn = self.turn_worth(&position, turns, value)?;
                 line.push(turn);
                 position = position.play(turn);
             }
@@ -73,13 +81,13 @@ impl Table {
 
     /// A turn that keeps the position's value, if the game is not over.
     pub fn best_turn(&self, position: &Position) -> Result<Option<Move>, TableError> {
-        let turn = || self.turn_worth(position, self.reader.value(position)?);
+        let turn = || self.turn_worth(position, position.legal_moves(), self.reader.value(position)?);
         if position.outcome().is_some() { Ok(None) } else { self.answer(position, turn) }
     }
 
-    /// The first turn that achieves the position's value.
-    fn turn_worth(&self, position: &Position, value: Value) -> Result<Move, Problem> {
-        for turn in position.legal_moves() {
+    /// The first of the position's turns that achieves its value.
+    fn turn_worth(&self, position: &Position, turns: Vec<Move>, value: Value) -> Result<Move, Problem> {
+        for turn in turns {
             if self.reader.worth(position, turn)? == value {
                 return Ok(turn);
             }
