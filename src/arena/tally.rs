@@ -12,6 +12,7 @@ use crate::text::excerpt;
 #[derive(Default)]
 pub struct Tally {
     pub names: Vec<String>,
+    places: HashMap<String, usize>,
     pub games: u64,
     /// The turns that engines chose.
     pub turns: u64,
@@ -38,7 +39,7 @@ impl Tally {
     /// Further engines are added as they appear.
     pub fn new(names: Vec<String>) -> Self {
         let terminations = Termination::ALL.iter().map(|kind| (kind.to_string(), 0)).collect();
-        Self { names, terminations, ..Self::default() }
+        Self { places: names.iter().cloned().zip(0..).collect(), names, terminations, ..Self::default() }
     }
 
     /// Passes over an unfinished game.
@@ -95,7 +96,7 @@ impl Tally {
         let mut names = ["White", "Black"].map(|side| game.tag(side).unwrap_or("?"));
         names.rotate_left(even.into());
         let mut places = names.map(|name| {
-            self.names.iter().position(|known| known == name).unwrap_or_else(|| {
+            *self.places.entry(name.to_owned()).or_insert_with(|| {
                 self.names.push(name.to_owned());
                 self.names.len() - 1
             })

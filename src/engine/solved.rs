@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::eval::{self, Evaluator};
-use crate::game::{History, Move, Position, Variant};
+use crate::game::{History, Move, Variant};
 use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher, until_game_ends};
 use crate::tables::{Game, Table, TableError, Value};
 
@@ -117,12 +117,13 @@ fn repetition_may_interfere(table: &Table, game: &History, turns: &[(Move, Value
 
 fn line(table: &Table, game: &History, turn: Move, value: Value, in_full: bool) -> Result<Line, TableError> {
     let next = game.position().play(turn);
-    let mut evaluator = Evaluator::new(eval::built_in(&eval::layout(next.variant())));
-    let guess = |position: &Position| evaluator.score_of(position).unwrap_or(i32::MAX);
-    let to_the_end = || if in_full { table.line(&next, guess) } else { Ok(None) };
+    let to_the_end = || {
+        let mut evaluator = Evaluator::new(eval::built_in(&eval::layout(next.variant())));
+        table.line(&next, |position| evaluator.score_of(position).unwrap_or(i32::MAX))
+    };
     let (score, rest) = match value {
-        Value::Win(turns) => (Score::Win(turns.into()), to_the_end()?),
-        Value::Loss(turns) => (Score::Loss(turns.into()), to_the_end()?),
+        Value::Win(turns) => (Score::Win(turns.into()), if in_full { to_the_end()? } else { None }),
+        Value::Loss(turns) => (Score::Loss(turns.into()), if in_full { to_the_end()? } else { None }),
         // One reply is shown, since harnesses take a score of 0 with a line of one move for a draw on the spot.
         Value::Draw => (Score::Centipawns(0), table.best_turn(&next)?.map(|reply| vec![reply])),
     };

@@ -11,6 +11,8 @@ pub struct History {
     positions: Vec<Position>,
     moves: Vec<Move>,
     occurrences: HashMap<u64, u32>,
+    /// Each position as it stood for the second time, in order.
+    repeated: Vec<Position>,
     move_limit: u32,
 }
 
@@ -21,7 +23,13 @@ impl History {
     /// A game that begins at `start`.
     pub fn new(start: Position) -> Self {
         let occurrences = HashMap::from([(start.key(), 1)]);
-        Self { positions: vec![start], moves: Vec::new(), occurrences, move_limit: Self::DEFAULT_MOVE_LIMIT }
+        Self {
+            positions: vec![start],
+            moves: Vec::new(),
+            occurrences,
+            repeated: Vec::new(),
+            move_limit: Self::DEFAULT_MOVE_LIMIT,
+        }
     }
 
     /// A Neutron game is drawn when its move number passes `limit`; 0 means never.
@@ -35,7 +43,8 @@ impl History {
     /// If the turn is not legal.
     pub fn push(&mut self, turn: Move) {
         let next = self.position().play(turn);
-        *self.occurrences.entry(next.key()).or_default() += 1;
+        let count = self.occurrences.entry(next.key()).and_modify(|count| *count += 1).or_insert(1);
+        self.repeated.extend((*count == 2).then_some(next));
         self.positions.push(next);
         self.moves.push(turn);
     }
@@ -45,8 +54,10 @@ impl History {
         let turn = self.moves.pop()?;
         if let Entry::Occupied(mut count) = self.occurrences.entry(self.positions.pop()?.key()) {
             *count.get_mut() -= 1;
-            if *count.get() == 0 {
-                count.remove();
+            match count.get() {
+                0 => _ = count.remove(),
+                1 => _ = self.repeated.pop(),
+                _ => {}
             }
         }
         Some(turn)
@@ -97,9 +108,8 @@ impl History {
 
     /// The positions that [`History::would_repeat`], in the order of their keys.
     pub(crate) fn seen_twice(&self) -> Vec<Position> {
-        let mut seen: Vec<Position> = self.positions.iter().copied().filter(|seen| self.would_repeat(seen)).collect();
+        let mut seen = self.repeated.clone();
         seen.sort_unstable_by_key(Position::key);
-        seen.dedup_by_key(|seen| seen.key());
         seen
     }
 

@@ -255,3 +255,15 @@ fn a_move_shows_its_squares_and_its_promotion() {
     assert_eq!((turn.promotion(), chess.parse_move("a7a8r").unwrap().promotion()), (None, Some('r')));
     assert_eq!(chess.parse_move("a7a8q"), Err(MoveError::NoPromotion("a7a8q".into())));
 }
+
+#[test]
+fn taking_turns_back_forgets_their_repetitions() {
+    let mut game = History::new(Variant::NeutralKing.start());
+    let mut counts = Vec::new();
+    for text in ["h5g5", "g5h5"].repeat(3) {
+        game.push(game.position().parse_move(text).unwrap());
+        counts.push(game.seen_twice().len());
+    }
+    counts.extend(std::iter::from_fn(|| game.pop().map(|_| game.seen_twice().len())));
+    assert_eq!(counts, [0, 1, 2, 2, 2, 2, 2, 2, 2, 1, 0, 0]);
+}
