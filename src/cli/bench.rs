@@ -1,4 +1,4 @@
-//! `neutron bench`. The node count changes exactly when the search or an evaluation does.
+//! `neutron bench`. The node count identifies the evaluations and the search by depth on one thread.
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -25,7 +25,7 @@ pub const LAYOUTS: [Layout; 5] = [
     ChessBoard::LAYOUT,
 ];
 
-/// Where the search differs between games, because matches say that it should.
+/// Where the search differs between games.
 pub struct Style {
     /// How much late steps are reduced, in sixteenths.
     pub reduction: i32,

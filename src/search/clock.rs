@@ -9,7 +9,7 @@ const PATIENCE: [u32; 5] = [200, 140, 100, 80, 65];
 
 pub struct Clock {
     start: Instant,
-    /// No iteration begins after about this. Only a game clock sets it: a move time is there to be used.
+    /// No iteration begins after this, scaled by [`PATIENCE`]. Only a game clock sets it: a move time is to be used.
     soft: Option<Duration>,
     /// The search is cut off here.
     hard: Option<Duration>,

@@ -18,9 +18,9 @@ const GLANCE: i32 = 2;
 struct RootTurn<G> {
     turn: Move,
     next: G,
-    /// Exact if this iteration has found it among the best, else `-INFINITE`.
+    /// `-INFINITE` unless this iteration has found it among the best. Outside the root's window it is only a bound.
     score: i32,
-    /// The line after the turn, from the last time that its score was exact.
+    /// The line after the turn, from the last time that it was among the best.
     line: Vec<Step>,
 }
 
@@ -77,9 +77,16 @@ impl<C: Cpu> Worker<'_, C> {
         let mut margins = selectivity::aspiration_margins(depth, last).filter(|_| narrow);
         let mut window =
             margins.next().map_or(Window::FULL, |margin| Window { alpha: last - margin, beta: last + margin });
+        let mut known = -INFINITE;
         loop {
             let searched = self.rank_turns(turns, wanted, depth, window);
-            match turns[0].score {
+            // The favourite stays refuted, though the wider search has not come back to say so.
+            if self.aborted && searched == 0 && (-INFINITE + 1..=-PROVED).contains(&known) {
+                turns[0].score = known;
+                return 1;
+            }
+            known = turns[0].score;
+            match known {
                 _ if self.aborted => return searched,
                 score if score <= window.alpha => {
                     window.alpha = margins.next().map_or(-INFINITE, |margin| last - margin)
@@ -121,7 +128,9 @@ impl<C: Cpu> Worker<'_, C> {
                 turns[..=index].sort_by_key(|turn| Reverse(turn.score));
             }
             // The window must be widened. For a favourite that is lost, that is too urgent to wait for the others.
-            if score >= window.beta || index == 0 && score <= window.alpha.min(-PROVED) {
+            let refuted = index == 0 && score <= window.alpha.min(-PROVED);
+            if refuted || score >= window.beta {
+                turns[0].score = score;
                 return index + 1;
             }
         }
@@ -131,7 +140,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// For when time runs out just after the best turn has been refuted: a glance at the untried turns is better than
     /// a turn that is known to lose.
     fn escape<G: Evaluate>(&mut self, root: &G, untried: &mut [RootTurn<G>], last: &Report) -> Option<Report> {
-        if matches!(last.lines[0].score, Score::Loss(_)) {
+        if untried.is_empty() || matches!(last.lines[0].score, Score::Loss(_)) {
             return None;
         }
         self.unstoppable(|worker| worker.rank_turns(untried, 1, GLANCE, Window::FULL));

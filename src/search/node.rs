@@ -124,7 +124,8 @@ impl<C: Cpu> Worker<'_, C> {
             return DRAW;
         }
 
-        // Step 6. Store the result, but not a draw that holds only on the way by which we came, nor over a far deeper one.
+        // Step 6. Store the result. A draw that holds only on the way by which we came keeps just its step, and a mere
+        // bound does not replace a far deeper entry.
         let bound = match best {
             DRAW if self.draws.reach < ply => Bound::None,
             _ if best >= beta => Bound::AtLeast,

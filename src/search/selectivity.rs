@@ -15,7 +15,7 @@ pub fn steps_worth_trying<G: Evaluate>(depth: i32) -> usize {
     if G::STYLE.skips_late_steps { (2 + depth * depth) as usize } else { usize::MAX }
 }
 
-/// The turns taken from a quiet step that ends the turn and comes `index`th: about log₂ × log₂ ÷ 4 at most.
+/// The turns taken from a root turn, or a quiet step that ends a turn, that comes `index`th: up to log₂ × log₂ ÷ 4.
 #[inline(always)]
 pub fn reduction<G: Evaluate>(depth: i32, index: usize, pv: bool) -> i32 {
     let quarter_bits = |value: u64| value.pow(4).ilog2() as i32;

@@ -218,3 +218,26 @@ fn a_turn_that_allows_a_win_still_draws_if_it_repeats() {
         Job { game: &before, turns, limits, control, multi_pv: 1, move_overhead: Duration::ZERO, selective: true };
     assert_eq!(searcher(1).run(&job, &mut |_| {}).no_win_within, Some(3));
 }
+
+#[test]
+fn a_search_cut_off_anywhere_has_a_move_and_keeps_what_it_has_proved() {
+    let mut searcher = searcher(1);
+    let mut search_for = |game: &History, limits: &Limits| {
+        searcher.clear();
+        search(&mut searcher, game, limits, 1, true)
+    };
+    let mut refutations = 0;
+    for (position, ..) in known_values().into_iter().filter(|known| matches!(known.1, Score::Loss(7..=9))).take(12) {
+        let game = History::new(position);
+        let whole = search_for(&game, &depth(8)).nodes.min(4000);
+        let mut lost = false;
+        for nodes in (1..whole).step_by(97) {
+            let report = search_for(&game, &Limits { nodes: Some(nodes), ..Limits::default() });
+            let proved = matches!(report.lines[0].score, Score::Loss(_));
+            assert!(report.best_move == Some(report.lines[0].moves[0]) && (proved || !lost), "{position:?} at {nodes}");
+            lost = proved;
+        }
+        refutations += usize::from(lost);
+    }
+    assert!(refutations > 0);
+}

@@ -35,3 +35,24 @@ pub fn decode(bytes: &[u8]) -> Option<(Layout, Vec<Sample>)> {
     });
     Some((layout, samples.collect::<Option<_>>()?))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::{self, Evaluator};
+    use crate::game::Variant;
+    use crate::game::testing::random_positions;
+
+    #[test]
+    fn fuzz_training_data() {
+        let files = [Variant::Neutron, Variant::Neutron45].map(|variant| {
+            let views = random_positions(variant, 9).into_iter().filter_map(|position| eval::view(&position));
+            encode(&eval::layout(variant), &views.map(|view| Sample { view, target: 0.5 }).collect::<Vec<_>>())
+        });
+        crate::fuzz::run(5000, &files, |bytes| {
+            let Some((layout, samples)) = decode(bytes) else { return };
+            let mut evaluator = Evaluator::new(eval::built_in(&layout));
+            assert!(samples.iter().all(|sample| evaluator.score(&layout, &sample.view, 0).abs() <= 3000));
+        });
+    }
+}
