@@ -97,6 +97,18 @@ pub fn flip(s: Squares) -> Squares {
     (s & GOAL) << 20 | (s & GOAL << 5) << 10 | s & GOAL << 10 | s >> 10 & GOAL << 5 | s >> 20
 }
 
+/// The same squares on the engine's grid, whose ranks have eight.
+#[inline(always)]
+pub fn to_grid(s: Squares) -> u64 {
+    (0..5).map(|rank| u64::from(s >> (5 * rank) & GOAL) << (8 * rank)).sum()
+}
+
+/// Squares of the engine's grid as Black sees them.
+#[inline(always)]
+pub fn from_grid_flipped(grid: u64) -> Squares {
+    (0..5).map(|rank| ((grid >> (8 * rank)) as Squares & GOAL) << (20 - 5 * rank)).sum()
+}
+
 /// Whether this set of pawns, rather than its mirror image, is the one that is solved and stored.
 #[inline(always)]
 pub fn is_canonical(pawns: Squares) -> bool {

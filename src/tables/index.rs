@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::board::{Each, SQUARES, Squares, flip, is_canonical, mirror};
+use super::board::{Each, SQUARES, Squares, flip, is_canonical, mirror, place};
 use crate::game::{self, Color, Position, Square};
 
 /// Pawns a side in the real games.
@@ -111,16 +111,19 @@ impl Setup {
         self.mover | self.waiter
     }
 
+    #[inline(always)]
     pub fn colouring(self) -> u32 {
-        Each(self.pawns()).enumerate().map(|(i, square)| (self.mover >> square & 1) << i).sum()
+        Each(self.mover).map(|square| 1 << place(self.pawns(), square)).sum()
     }
 
     /// This board or its mirror image, whichever the table holds.
+    #[inline(always)]
     pub fn canonical(self) -> Self {
         if is_canonical(self.pawns()) { self } else { self.map(mirror) }
     }
 
-    pub fn map(self, f: fn(Squares) -> Squares) -> Self {
+    #[inline(always)]
+    pub fn map(self, f: impl Fn(Squares) -> Squares) -> Self {
         Self { mover: f(self.mover), waiter: f(self.waiter), neutron: f(self.neutron) }
     }
 }

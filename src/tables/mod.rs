@@ -16,6 +16,7 @@ mod solution;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod unpacked;
 mod value;
 mod verify;
 
@@ -42,7 +43,7 @@ pub fn path_in(dir: &Path, game: TableKind) -> PathBuf {
     dir.join(format!("{game}.table"))
 }
 
-/// Runs one task of a build with the best instructions that this processor has. Mark the closure `#[inline(always)]`.
+/// Runs one task with the best instructions that this processor has. Mark the closure `#[inline(always)]`.
 fn vectorised<T>(task: impl FnOnce() -> T) -> T {
     with_cpu!(cpu => cpu.run(task))
 }

@@ -69,6 +69,7 @@ pub trait Stored {
     fn stored(&self, setup: Setup) -> Result<Value, Problem>;
 
     /// The value of a position with the neutron off the home ranks and due to move.
+    #[inline(always)]
     fn with_neutron_due(&self, setup: Setup) -> Result<Value, Problem> {
         let contested = setup.neutron & self.game().contested(setup.pawns()) != 0;
         if contested { self.stored(setup.canonical()) } else { Ok(Value::Win(1)) }

@@ -4,14 +4,12 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rayon::prelude::*;
 
-use super::board::{Each, MIDDLE, Squares, TableKind, images, is_canonical, place};
+use super::board::{Each, MIDDLE, Squares};
 use super::error::{At, Problem, TableError};
-use super::file::Reader;
 use super::index::Setup;
-use super::probe::{Stored, Table};
-use super::resources;
+use super::probe::Table;
 use super::solution::Values;
-use super::value::{Code, Count, Value};
+use super::unpacked::Unpacked;
 
 /// Each check calls `tick` once for every set of pawns, or for every sample.
 impl Table {
@@ -45,7 +43,8 @@ impl Table {
                     break Setup::new(pawns, neutron, colouring);
                 }
             };
-            check(&self.reader, setup).map(|()| tick())
+            let position = game.ruleset().position(&setup.fen()).expect("every setup is a legal position");
+            self.check(&position).map(|()| tick())
         };
         (0..samples).into_par_iter().try_for_each(check).at(&self.path)
     }
@@ -54,15 +53,7 @@ impl Table {
     pub fn verify_all(&self, tick: impl Fn() + Sync) -> Result<(), TableError> {
         let sets = self.sets();
         let unpacked = Unpacked::new(&self.reader, &sets).at(&self.path)?;
-        let check_set = |&pawns: &Squares| {
-            for neutron in Each(self.header().game.contested(pawns)).filter(|_| is_canonical(pawns)) {
-                for &colouring in &self.reader.index.colourings {
-                    check(&unpacked, Setup::new(pawns, neutron, colouring))?;
-                }
-            }
-            tick();
-            Ok::<_, Problem>(())
-        };
+        let check_set = |&pawns: &Squares| unpacked.check_set(pawns).map(|()| tick());
         sets.par_iter().try_for_each(check_set).at(&self.path)?;
         if unpacked.counts(&sets) != self.header().counts {
             return Err(Problem::Damaged("its counts are not those of its values")).at(&self.path);
@@ -75,52 +66,3 @@ impl Table {
     }
 }
 
-fn check(values: &impl Stored, setup: Setup) -> Result<(), Problem> {
-    values.check(&values.game().ruleset().position(&setup.fen()).expect("every setup is a legal position"))
-}
-
-/// A table's codes by set number.
-struct Unpacked<'a> {
-    reader: &'a Reader,
-    codes: Vec<Box<[Code]>>,
-}
-
-impl<'a> Unpacked<'a> {
-    fn new(reader: &'a Reader, sets: &[Squares]) -> Result<Self, Problem> {
-        let canonical = sets.iter().filter(|&&pawns| is_canonical(pawns));
-        let rows: u64 = canonical.map(|&pawns| u64::from(reader.game().contested(pawns).count_ones())).sum();
-        let per_row = (reader.index.colourings.len() * size_of::<Code>()) as u64;
-        resources::check_memory(rows * per_row + (sets.len() * 2 * size_of::<Box<[Code]>>()) as u64)?;
-        let codes = sets.par_iter().map(|&pawns| reader.read_set(pawns).map(Vec::into_boxed_slice));
-        Ok(Self { reader, codes: codes.collect::<Result<_, _>>()? })
-    }
-
-    fn counts(&self, sets: &[Squares]) -> Vec<Count> {
-        let mut counts = vec![Count::default(); self.reader.header.counts.len().max(2)];
-        for (&pawns, codes) in sets.iter().zip(&self.codes) {
-            let at_once = (MIDDLE & !pawns & !self.game().contested(pawns)).count_ones();
-            counts[1].won += u64::from(at_once) * self.reader.index.colourings.len() as u64;
-            for &code in codes {
-                match Value::from_code(code) {
-                    Value::Win(turns) => counts[usize::from(turns)].won += images(pawns),
-                    Value::Loss(turns) => counts[usize::from(turns)].lost += images(pawns),
-                    Value::Draw => {}
-                }
-            }
-        }
-        counts
-    }
-}
-
-impl Stored for Unpacked<'_> {
-    fn game(&self) -> TableKind {
-        self.reader.game()
-    }
-
-    fn stored(&self, setup: Setup) -> Result<Value, Problem> {
-        let index = &self.reader.index;
-        let row = place(self.game().contested(setup.pawns()), setup.neutron.ilog2() as usize);
-        let entry = row * index.colourings.len() + index.colouring_number(setup.colouring());
-        Ok(Value::from_code(self.codes[index.set_number(setup.pawns())][entry]))
-    }
-}

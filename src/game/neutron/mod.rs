@@ -39,6 +39,14 @@ pub struct Board<S> {
 const NEUTRON_DUE_KEY: KeyPair = KeyPair::both(0x3c6e_f372_fe94_f82b);
 
 impl<S: Shape> Board<S> {
+    /// A board with only pawns, on which White is to move the neutron. Nothing is validated.
+    #[inline(always)]
+    pub fn of_pawns(shape: S, white: u64, black: u64, neutron: Square) -> Self {
+        let (fairies, keys) = ([0; 3], KeyPair::both(0));
+        let board = Self { ours: white, theirs: black, fairies, keys, neutron, side: Color::White, neutron_due: true, shape };
+        Self { keys: board.keys_from_scratch(), ..board }
+    }
+
     #[inline(always)]
     pub fn terrain(&self) -> &'static Terrain {
         self.shape.terrain()
@@ -211,6 +219,7 @@ impl<S: Shape> Board<S> {
         self.terrain().keys[8][square.index()]
     }
 
+    #[inline(always)]
     fn keys_from_scratch(&self) -> KeyPair {
         let owned = [(self.side, self.ours), (!self.side, self.theirs)];
         let pieces = owned.into_iter().flat_map(|(owner, set)| squares(set).map(move |square| (owner, square)));

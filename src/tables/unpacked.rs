@@ -1,0 +1,118 @@
+//! A whole table in memory, where every value can be checked.
+
+use rayon::prelude::*;
+
+use super::board::{Each, MIDDLE, Squares, TableKind, from_grid_flipped, images, is_canonical, place, to_grid};
+use super::error::Problem;
+use super::file::Reader;
+use super::index::Setup;
+use super::probe::Stored;
+use super::value::{Code, Count, Value};
+use super::{resources, vectorised};
+use crate::game::neutron::{Board, RunTime, Shape};
+use crate::game::{Game, Square, Steps, Tactics, Verdict};
+
+/// A table's codes by set number.
+pub struct Unpacked<'a> {
+    reader: &'a Reader,
+    codes: Vec<Box<[Code]>>,
+}
+
+impl<'a> Unpacked<'a> {
+    pub fn new(reader: &'a Reader, sets: &[Squares]) -> Result<Self, Problem> {
+        let canonical = sets.iter().filter(|&&pawns| is_canonical(pawns));
+        let rows: u64 = canonical.map(|&pawns| u64::from(reader.game().contested(pawns).count_ones())).sum();
+        let per_row = (reader.index.colourings.len() * size_of::<Code>()) as u64;
+        resources::check_memory(rows * per_row + (sets.len() * 2 * size_of::<Box<[Code]>>()) as u64)?;
+        let codes = sets.par_iter().map(|&pawns| reader.read_set(pawns).map(Vec::into_boxed_slice));
+        Ok(Self { reader, codes: codes.collect::<Result<_, _>>()? })
+    }
+
+    /// Checks that each of a set's values follows from those one turn on, by the search's moves and [`Tactics`].
+    pub fn check_set(&self, pawns: Squares) -> Result<(), Problem> {
+        let (game, index) = (self.game(), &self.reader.index);
+        let shape = RunTime::on(game.ruleset().terrain());
+        let mut codes = self.codes[index.set_number(pawns)].iter();
+        vectorised(
+            #[inline(always)]
+            || {
+                for neutron in Each(if is_canonical(pawns) { game.contested(pawns) } else { 0 }) {
+                    let square = Square::new(neutron as u8 % 5, neutron as u8 / 5);
+                    for (&colouring, &code) in index.colourings.iter().zip(&mut codes) {
+                        let setup = Setup::new(pawns, neutron, colouring);
+                        let board = Board::of_pawns(shape, to_grid(setup.mover), to_grid(setup.waiter), square);
+                        let stored = Value::from_code(code);
+                        let derived = best_of(
+                            &board,
+                            #[inline(always)]
+                            |halfway| best_of(halfway, #[inline(always)] |next| Ok(self.for_black(next)?.before())),
+                        )?;
+                        if stored != derived {
+                            return Err(Problem::Inconsistent { fen: setup.fen(), stored, derived });
+                        }
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn for_black(&self, board: &Board<RunTime>) -> Result<Value, Problem> {
+        let [mover, waiter, neutron] = [board.ours, board.theirs, board.neutral().bit()].map(from_grid_flipped);
+        self.with_neutron_due(Setup { mover, waiter, neutron })
+    }
+
+    pub fn counts(&self, sets: &[Squares]) -> Vec<Count> {
+        let mut counts = vec![Count::default(); self.reader.header.counts.len().max(2)];
+        for (&pawns, codes) in sets.iter().zip(&self.codes) {
+            let at_once = (MIDDLE & !pawns & !self.game().contested(pawns)).count_ones();
+            counts[1].won += u64::from(at_once) * self.reader.index.colourings.len() as u64;
+            for &code in codes {
+                match Value::from_code(code) {
+                    Value::Win(turns) => counts[usize::from(turns)].won += images(pawns),
+                    Value::Loss(turns) => counts[usize::from(turns)].lost += images(pawns),
+                    Value::Draw => {}
+                }
+            }
+        }
+        counts
+    }
+}
+
+impl Stored for Unpacked<'_> {
+    #[inline(always)]
+    fn game(&self) -> TableKind {
+        self.reader.game()
+    }
+
+    #[inline(always)]
+    fn stored(&self, setup: Setup) -> Result<Value, Problem> {
+        let index = &self.reader.index;
+        let row = place(self.game().contested(setup.pawns()), setup.neutron.ilog2() as usize);
+        let entry = row * index.colourings.len() + index.colouring_number(setup.colouring());
+        Ok(Value::from_code(self.codes[index.set_number(setup.pawns())][entry]))
+    }
+}
+
+/// The mover's value, given what the position after each of its steps is worth to it.
+#[inline(always)]
+fn best_of<G: Tactics>(board: &G, worth: impl Fn(&G) -> Result<Value, Problem>) -> Result<Value, Problem> {
+    let mut steps = Steps::new();
+    let verdict = board.verdict();
+    if verdict.is_none() {
+        board.candidates(&mut steps);
+    }
+    if steps.is_empty() {
+        return Ok(match verdict.unwrap_or_else(|| board.doom()) {
+            Verdict::Win(turns) => Value::Win(turns.into()),
+            Verdict::Loss(turns) => Value::Loss(turns.into()),
+            Verdict::Draw => Value::Draw,
+        });
+    }
+    let mut best = Value::Loss(0);
+    for &step in &steps {
+        best = best.max(worth(&board.play(step))?);
+    }
+    Ok(best)
+}
