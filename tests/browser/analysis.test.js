@@ -27,13 +27,16 @@ test("with a table, every turn is marked won, drawn or lost", NEEDS_SERVER, () =
     await tab.page.check("#analyse");
     await tab.sees("#summary", "White wins in 15 turns");
     await tab.sees("#lines", /^(?:(?:Win \d+|Draw|Loss \d+)\s\S+\s*){38}$/);
-    await tab.sees(".line:first-child .verdict", "Win 15");
+    await tab.sees(".line:first-child .exact-value", "Win 15");
     // Sliding the neutron to Black's home rank loses on the spot.
-    await tab.sees("#verdicts [data-at=a5]", "L1");
-    assert.equal(await tab.page.locator("#verdicts .verdict").count(), await tab.page.locator(".target").count());
+    await tab.sees("#exact-values [data-at=a5]", "L1");
+    assert.equal(
+      await tab.page.locator("#exact-values .exact-value").count(),
+      await tab.page.locator(".target").count(),
+    );
     await tab.square((await tab.page.innerText(".line:first-child b")).slice(2, 4)).click();
     await tab.sees("#status-detail", /Step 2 of 2/);
-    await tab.sees("#verdicts", /W15/);
+    await tab.sees("#exact-values", /W15/);
   }),
 );
 
@@ -62,8 +65,11 @@ test("after a repetition, turns that had to be searched are not listed as exact"
 test("on the engine's turn the analysis is at full strength", NEEDS_SERVER, () => {
   // The playing engine never answers, so its turn lasts. Below full strength the other would use no table.
   const asked = [];
+  let starts = 0;
   const prepare = (page) =>
     page.routeWebSocket(/search$/, (socket) => {
+      // The playing engine is needed first.
+      if (starts++) return void socket.connectToServer();
       socket.send("option name Skill Level type spin");
       socket.send("readyok");
       socket.onMessage((line) => asked.push(line));

@@ -91,6 +91,53 @@ test("a crash during a proof ends the job, and the next one works", NEEDS_SERVER
   }),
 );
 
+/** What engines with less of the protocol know, and whether they say so when they meet anything else. */
+const LESSER_ENGINES = [
+  { name: "the first release's engine", queries: "fen p1turn moves result reason check variant", complains: true },
+  { name: "an engine that ignores all but four queries", queries: "fen p1turn moves result", complains: false },
+];
+
+for (const { name, queries, complains } of LESSER_ENGINES) {
+  test(`${name} plays, and what it lacks is named`, NEEDS_SERVER, () => {
+    const prepare = (page) =>
+      page.routeWebSocket(/\/engine\//, (socket) => {
+        const server = socket.connectToServer();
+        socket.onMessage((line) => {
+          const [word, what] = line.split(" ");
+          const isNewer = /^(text|define|review|solve|puzzle)$/.test(word);
+          if (word === "query" ? queries.split(" ").includes(what) : !isNewer) server.send(line);
+          // The real engine makes the complaint, so that it comes in its turn. A bare `define` gets only an error.
+          else if (complains) server.send(word === "query" ? "query unknown" : "define");
+        });
+      });
+    return rig.withTab({ prepare }, async (tab) => {
+      const lacks = async (command) => {
+        await tab.sees("#notice-text", new RegExp(`needs a newer engine, one that knows “${command}”`));
+        await tab.page.click("#notice-close");
+      };
+      await tab.click("b1b4");
+      await tab.sees("#fen", AFTER_B1B4);
+      assert.ok(await tab.page.isHidden("#rules-card"));
+      const buttons = { review: "review", prove: "solve", puzzle: "puzzle", "copy-pgn": "query write-pgn" };
+      for (const [button, command] of Object.entries(buttons)) {
+        await tab.page.click(`#${button}`);
+        await lacks(command);
+      }
+      await tab.submit("typed", "c3d4,d5a2");
+      await lacks("query read-turns");
+      await tab.submit("pgn", "1. a1a4");
+      await lacks("query read-games");
+      await tab.submit("fen", "ppppp/5 w p 1");
+      await tab.sees("#notice-text", /^FEN not loaded: the board has 2 ranks/);
+      await tab.page.click("#notice-close");
+
+      await tab.page.selectOption("#time", "100");
+      await tab.page.check("#mode-white");
+      await tab.sees("#fen", / w n 2$/);
+    });
+  });
+}
+
 test("with the server stopped the game can be walked, flipped, copied and saved", NEEDS_SERVER, () => {
   const moves = "1. b1b4 (1. a1a4 {Too soon.}) 1... c3d4,d5a2 2. d4b2,e1e4 *";
   let described = 0;

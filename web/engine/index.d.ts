@@ -80,6 +80,8 @@ export interface Judgement {
   mistake: "threw_win" | "threw_draw" | "allowed_loss" | "missed_win" | "lost_much" | null;
   inaccuracy: "slowed_win" | "hastened_loss" | null;
   mark: "??" | "?" | "?!" | null;
+  /** The mark in words, such as "Throws away the win". */
+  fault: string | null;
   advice: string | null;
 }
 
@@ -87,7 +89,10 @@ export interface Review {
   turns: Judgement[];
   /** The index of the turn that did most to lose the game. */
   turning_point: number | null;
-  players: Record<"white" | "black", Record<"turns" | "best" | "blunders" | "mistakes" | "inaccuracies", number>>;
+  players: Record<
+    "white" | "black",
+    Record<"turn_count" | "best_count" | "blunders" | "mistakes" | "inaccuracies", number>
+  >;
 }
 
 /** An engine in a worker of its own. Its calls are served in turn. */

@@ -1,9 +1,10 @@
 // Shows what the engine has found: the best lines, the evaluation bar, and the advice on the board.
 
-import { drawArrows, drawVerdicts } from "./arrows.js";
+import { drawArrows, drawExactValues } from "./arrows.js";
 import { make, part, setText } from "./dom.js";
 import { numbered, plyOf } from "./notation.js";
-import { compact, figure, summary, verdict, whiteShare } from "./score.js";
+import { exactValue, figure, summary, whiteShare } from "./score.js";
+import { compact } from "./words.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Board } from "./board.js" */
@@ -48,7 +49,7 @@ export class AnalysisView {
     document.body.classList.toggle("analysing", settings.analysis && !concealing);
     this.#drawHeading(lines[0], game.state, exact);
     this.#drawLines(exact ? fitting : lines, game.state, exact);
-    drawVerdicts(this.#board, entry, exact ? fitting : []);
+    drawExactValues(this.#board, entry, exact ? fitting : []);
     const pointed = this.#pointed?.isConnected ? this.#pointed.dataset.turn : undefined;
     const advice = [pointed, typeof hint === "string" ? hint : undefined, guide?.prompt().arrow, fitting[0]?.turns[0]];
     drawArrows(this.#board, entry, engineToMove ? undefined : advice.find((turn) => turn && entry.leadsTo(turn)));
@@ -95,8 +96,8 @@ export class AnalysisView {
       const row = /** @type {HTMLElement} */ (rows[index]);
       const [chip, first, rest] = row.children;
       row.dataset.turn = turns[0];
-      chip.className = exact ? `verdict ${verdict(score).kind}` : "figure";
-      setText(chip, exact ? verdict(score).long : figure(score, side));
+      chip.className = exact ? `exact-value ${exactValue(score).kind}` : "figure";
+      setText(chip, exact ? exactValue(score).long : figure(score, side));
       setText(first, turns[0]);
       setText(rest, exact ? "" : numbered(turns, plyOf(fen)).slice(1, 8).join(" "));
     });

@@ -5,45 +5,26 @@ import { Entry } from "./entry.js";
 import { Jobs } from "./jobs.js";
 import { keep } from "./keeper.js";
 import { notify } from "./notice.js";
+import { PACE } from "./pace.js";
 import { Referee } from "./referee.js";
-import { opponent } from "./score.js";
 import { Scribe } from "./scribe.js";
 import { FULL_STRENGTH, Searcher } from "./searcher.js";
+import { DEFAULTS } from "./settings.js";
+import { opponent } from "./sides.js";
 import { Supervisor } from "./supervisor.js";
 import { Thinker } from "./thinker.js";
 import { Transcript } from "./transcript.js";
 
 /** @import { Editor } from "./editor.js" */
 /** @import { Game } from "./game.js" */
-/** @import { Guide } from "./guide-view.js" */
-/** @import { Side } from "./referee.js" */
+/** @import { Guide } from "./guide.js" */
+/** @import { Settings } from "./settings.js" */
+/** @import { Side } from "./sides.js" */
 /** @import { Errand } from "./thinker.js" */
 /** @import { Node, Notes } from "./tree.js" */
 /** @import { Variant } from "./variants.js" */
-/**
- * @typedef {object} Settings
- * @property {string} mode who people play: "white", "black", "both" or "neither"
- * @property {number} level
- * @property {number} milliseconds the engine's time for a turn
- * @property {boolean} analysis
- * @property {boolean} flipped
- * @property {boolean} paused the engine makes no turns
- * @property {string} grade of puzzles
- */
 
-/** @type {Settings} */
-const DEFAULTS = {
-  mode: "white",
-  level: 5,
-  milliseconds: 1000,
-  analysis: false,
-  flipped: false,
-  paused: false,
-  grade: "easy",
-};
 const HINT_TIME = 700;
-/** The least time between turns, so that the eye can follow an engine that answers at once. */
-export const PACE = 450;
 
 export class App {
   onChange = () => {};
@@ -76,7 +57,7 @@ export class App {
     this.transcript = new Transcript(this.scribe);
 
     // Analysis has a process apart from play, so that it is at full strength whoever is to move.
-    const [search, study] = [new Engine("search"), new Engine("study")];
+    const [search, study] = [new Engine("search"), new Engine("search")];
     const searchers = [new Searcher(search), new Searcher(study)];
     for (const searcher of searchers) searcher.onComplaint = (cause) => notify("error", `The engine reports: ${cause}`);
     this.player = new Thinker(searchers[0]);
@@ -266,7 +247,7 @@ export class App {
    */
   lead(guide) {
     this.guide = guide;
-    if (this.jobs.running("walk") || this.jobs.running("verdict")) this.jobs.drop();
+    if (this.jobs.running("walk") || this.jobs.running("judgement")) this.jobs.drop();
     this.configure(guide ? { mode: "both" } : {});
   }
 

@@ -1,9 +1,9 @@
-// Advice drawn over the board: arrows for both steps of a turn, and a table's verdict on each square.
+// Advice drawn over the board: arrows for both steps of a turn, and a table's exact value on each square.
 
 import { position } from "./board.js";
 import { find, isStale, make, part, shape } from "./dom.js";
 import { origin, stepsOf, target } from "./notation.js";
-import { verdict } from "./score.js";
+import { exactValue } from "./score.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Entry } from "./entry.js" */
@@ -57,7 +57,7 @@ function arrow(board, step, number) {
  * @param {Entry} entry
  * @param {Info[]} lines exact, best first, and all starting with the steps made so far
  */
-export function drawVerdicts(board, entry, lines) {
+export function drawExactValues(board, entry, lines) {
   const { selected } = entry;
   /** @type {Map<string, HTMLElement>} */
   const marks = new Map();
@@ -66,10 +66,10 @@ export function drawVerdicts(board, entry, lines) {
     if (!step || (selected && origin(step) !== selected)) continue;
     const square = selected ? target(step) : origin(step);
     if (marks.has(square)) continue;
-    const { kind, short } = verdict(score);
-    const mark = make("div", "", make("span", `verdict ${kind}`, short));
+    const { kind, short } = exactValue(score);
+    const mark = make("div", "", make("span", `exact-value ${kind}`, short));
     mark.dataset.at = square;
     marks.set(square, position(mark, board.place(square)));
   }
-  part("verdicts").replaceChildren(...marks.values());
+  part("exact-values").replaceChildren(...marks.values());
 }

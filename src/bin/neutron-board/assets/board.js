@@ -5,7 +5,7 @@ import { KING, MISSING, NEUTRON, fileOf, origin, promotion, rankOf, squareAt, ta
 import { goalRank, pieceOf } from "./variants.js";
 
 /** @import { Layout } from "./notation.js" */
-/** @import { Side } from "./referee.js" */
+/** @import { Side } from "./sides.js" */
 /** @import { Variant } from "./variants.js" */
 /**
  * @typedef {object} Scene

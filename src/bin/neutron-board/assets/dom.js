@@ -1,6 +1,6 @@
 // Finding and making elements. Text only ever enters the page as text nodes.
 
-export const SVG = "http://www.w3.org/2000/svg";
+const SVG = "http://www.w3.org/2000/svg";
 
 /**
  * @template {Element} T

@@ -1,4 +1,4 @@
-// The position editor's card: the pieces to choose from, the side and the phase, and the engine's verdict.
+// The position editor's card: the pieces to choose from, the side and the phase, and whether it is legal.
 
 import { capitalised, enable, find, isStale, make, part, setText, sprite } from "./dom.js";
 import { ERASE, Editor, MOVE } from "./editor.js";
@@ -27,7 +27,7 @@ export function listenToEditor(app) {
   part("editor-clear").onclick = () => app.editor?.clear();
   part("editor-start").onclick = () => app.editor?.copy(app.game.variant.start);
   part("editor-flip").onclick = () => part("flip").click();
-  part("editor-done").onclick = () => app.editor?.verdict.legal && loadFen(app, app.editor.fen);
+  part("editor-done").onclick = () => app.editor?.legality.legal && loadFen(app, app.editor.fen);
   part("side-white").onchange = () => app.editor?.change({ side: "white" });
   part("side-black").onchange = () => app.editor?.change({ side: "black" });
   part("phase-neutron").onchange = () => app.editor?.change({ neutronDue: true });
@@ -53,9 +53,9 @@ export function drawEditor({ editor }, board) {
   find(`side-${editor.side}`, HTMLInputElement).checked = true;
   find(editor.neutronDue ? "phase-neutron" : "phase-piece", HTMLInputElement).checked = true;
   part("phases").hidden = !editor.hasPhases;
-  setText(part("editor-verdict"), capitalised(editor.verdict.text));
-  part("editor-verdict").dataset.tone = editor.verdict.legal ? "good" : "bad";
-  enable("editor-done", editor.verdict.legal);
+  setText(part("editor-legality"), capitalised(editor.legality.text));
+  part("editor-legality").dataset.tone = editor.legality.legal ? "good" : "bad";
+  enable("editor-done", editor.legality.legal);
 }
 
 /**

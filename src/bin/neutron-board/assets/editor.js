@@ -2,12 +2,14 @@
 
 import { messageOf } from "./engine.js";
 import { KING, MISSING, NEUTRON, boardField, layoutOf } from "./notation.js";
-import { sideName } from "./score.js";
+import { sideName } from "./sides.js";
 
-/** @import { App } from "./app.js" */
 /** @import { Scene } from "./board.js" */
+/** @import { Game } from "./game.js" */
 /** @import { Hands } from "./pointer.js" */
-/** @import { Side } from "./referee.js" */
+/** @import { Referee } from "./referee.js" */
+/** @import { Side } from "./sides.js" */
+/** @typedef {{game: Game, referee: Referee, onChange: () => void}} Host what the editor needs of the app */
 
 /** The tools besides the pieces' letters. */
 export const MOVE = "move";
@@ -18,7 +20,7 @@ export class Editor {
   /** What a tap does: `MOVE`, `ERASE`, or put down a piece with this letter. */
   tool = MOVE;
   /** The engine's word on the latest set-up that it has seen. */
-  verdict = { legal: true, text: "" };
+  legality = { legal: true, text: "" };
   layout = layoutOf("");
   /** @type {Side} */
   side = "white";
@@ -28,7 +30,7 @@ export class Editor {
   #source = "";
   #app;
 
-  /** @param {App} app */
+  /** @param {Host} app */
   constructor(app) {
     this.#app = app;
     this.variant = app.game.variant;
@@ -109,14 +111,14 @@ export class Editor {
     this.#selected = null;
     const { fen } = this;
     this.#app.onChange();
-    const verdict = await this.#app.referee.describe({ ...this.#app.game.naming, fen, turns: [] }).then(
+    const legality = await this.#app.referee.describe({ ...this.#app.game.naming, fen, turns: [] }).then(
       ({ result, reason }) => {
         const end = result === "draw" ? "is drawn" : `is won by ${result && sideName(result)}`;
         return { legal: true, text: result ? `Legal, but the game ${end} already: ${reason}` : "A legal position" };
       },
       (error) => ({ legal: false, text: messageOf(error) }),
     );
-    if (fen === this.fen) this.verdict = verdict;
+    if (fen === this.fen) this.legality = legality;
     this.#app.onChange();
   }
 }

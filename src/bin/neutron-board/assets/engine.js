@@ -9,6 +9,9 @@ const ERROR = "info string error: ";
 /** The process or the server is gone. Any other error is about the input. */
 export class EngineFault extends Error {}
 
+/** The error for what an older engine cannot do. @param {string} command */
+export const lacking = (command) => new Error(`this needs a newer engine, one that knows “${command}”`);
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
@@ -56,14 +59,15 @@ export class Process {
   }
 
   /**
-   * Sets an option, unless it has that value or the engine lacks it.
+   * Sets an option, unless it has that value or the engine lacks it. Returns whether it did.
    * @param {string} name
    * @param {string | number} value
    */
   set(name, value) {
-    if (!this.declaration(name) || this.#options.get(name) === String(value)) return;
+    if (!this.declaration(name) || this.#options.get(name) === String(value)) return false;
     this.#options.set(name, String(value));
     this.send(`setoption name ${name} value ${value}`);
+    return true;
   }
 
   /**
@@ -102,8 +106,8 @@ export class Process {
   }
 
   /**
-   * Reads up to the line that starts with `last`, and resolves to it.
-   * @param {string} last
+   * Reads up to the line that matches `last`, and resolves to it.
+   * @param {RegExp} last
    * @param {(line: string) => void} onLine
    * @returns {Promise<string>}
    */
@@ -111,7 +115,7 @@ export class Process {
     return new Promise((resolve, fail) => {
       if (this.fault) return fail(this.fault);
       const take = (/** @type {string} */ line) => {
-        const done = line.startsWith(last);
+        const done = last.test(line);
         (done ? resolve : onLine)(line);
         return done;
       };
@@ -123,10 +127,19 @@ export class Process {
   async untilReady() {
     /** @type {string[]} */
     const lines = [];
-    const answer = this.read("readyok", (line) => lines.push(line));
+    const answer = this.read(/^readyok/, (line) => lines.push(line));
     this.expect(answer, PATIENCE);
     await answer;
     return lines;
+  }
+
+  /**
+   * All that the engine says to some commands, which may be nothing.
+   * @param {string[]} commands
+   */
+  ask(commands) {
+    for (const command of [...commands, "isready"]) this.send(command);
+    return this.untilReady();
   }
 }
 
@@ -138,7 +151,7 @@ export class Engine {
   #process = null;
   #role;
 
-  /** @param {"rules" | "search" | "study"} role */
+  /** @param {"rules" | "search"} role */
   constructor(role) {
     this.#role = role;
   }

@@ -50,6 +50,7 @@ export function drawExchange(app) {
   }
   offer(fen, shownFen(app));
   offer(pgn, app.transcript.text);
+  pgn.placeholder = app.transcript.fault && `There is no PGN: ${app.transcript.fault}.`;
   offer(link, gameLink(app));
 }
 

@@ -15,7 +15,7 @@ import { Node } from "./tree.js";
  * @property {[name: string, value: string][]} tags
  * @property {{solution: string, turns: number | null}} [puzzle] with null turns, the solution saves a draw
  */
-/** @typedef {{rank: number, rivals: number}} Place where a deleted turn stood, and among how many others */
+/** @typedef {{index: number, rivals: number}} Place where a deleted turn stood, and among how many others */
 /**
  * @typedef {object} SavedTree
  * @property {(Notes & {parent: number, turn: string})[]} nodes the start first, and each after its parent
@@ -196,9 +196,9 @@ export class Game {
   async delete(node) {
     if (!node.parent) return;
     await this.show(node.parent);
-    const rank = node.siblings.indexOf(node);
-    node.siblings.splice(rank, 1);
-    this.deleted.push({ node, rank, rivals: node.siblings.length });
+    const index = node.siblings.indexOf(node);
+    node.siblings.splice(index, 1);
+    this.deleted.push({ node, index, rivals: node.siblings.length });
     this.version++;
   }
 
@@ -206,10 +206,10 @@ export class Game {
   async undelete() {
     const last = this.deleted.at(-1);
     if (!last) return;
-    const { node, rank, rivals } = last;
+    const { node, index, rivals } = last;
     await this.describe(node.end);
     this.deleted.pop();
-    node.siblings.splice(node.siblings.length === rivals ? rank : node.siblings.length, 0, node);
+    node.siblings.splice(node.siblings.length === rivals ? index : node.siblings.length, 0, node);
     this.current = node.end;
     this.version++;
   }

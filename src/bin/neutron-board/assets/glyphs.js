@@ -2,7 +2,7 @@
 
 /** @import { Notes } from "./tree.js" */
 
-/** The verdicts on a turn, of which it has one at most. */
+/** The signs that judge a turn, of which it has one at most. */
 export const MARKS = [
   { glyph: 3, sign: "!!", name: "brilliant" },
   { glyph: 1, sign: "!", name: "good" },

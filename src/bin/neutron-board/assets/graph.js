@@ -6,9 +6,9 @@ import { numbering } from "./notation.js";
 import { figure, whiteShare } from "./score.js";
 
 /** @import { App } from "./app.js" */
-/** @import { Side } from "./referee.js" */
 /** @import { Judged } from "./review.js" */
 /** @import { Score } from "./score.js" */
+/** @import { Side } from "./sides.js" */
 
 const [WIDTH, HEIGHT, MARGIN] = [300, 110, 7];
 /** The part of each half that is left to proved wins. */

@@ -4,7 +4,7 @@ import { FULL_STRENGTH } from "./searcher.js";
 
 /** @import { Line } from "./engine.js" */
 /** @import { Searcher } from "./searcher.js" */
-/** @typedef {"review" | "verdict" | "proof" | "walk" | "puzzle"} Kind */
+/** @typedef {"review" | "judgement" | "proof" | "walk" | "puzzle"} Kind */
 
 export class Jobs {
   /** A job has begun or ended. */

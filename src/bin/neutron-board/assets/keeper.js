@@ -5,8 +5,8 @@ import { notify } from "./notice.js";
 import { playerOf, resultOf, tagOf } from "./record.js";
 import { loadRecent, newId, saveRecent, saveSession } from "./storage.js";
 
-/** @import { Settings } from "./app.js" */
 /** @import { Referee } from "./referee.js" */
+/** @import { Settings } from "./settings.js" */
 /** @import { Recent, Stored } from "./storage.js" */
 
 /**

@@ -8,13 +8,14 @@ import { cleanFen } from "./notation.js";
 import { notify } from "./notice.js";
 import { resumePuzzle } from "./puzzle.js";
 import { freshTags, fromRecord, tagOf } from "./record.js";
-import { counted } from "./score.js";
 import { MAX_TEXT } from "./scribe.js";
+import { counted } from "./words.js";
 
-/** @import { App, Settings } from "./app.js" */
+/** @import { App } from "./app.js" */
 /** @import { Naming } from "./engine.js" */
 /** @import { Link } from "./link.js" */
 /** @import { GameRecord } from "./scribe.js" */
+/** @import { Settings } from "./settings.js" */
 /** @import { Recent } from "./storage.js" */
 /** @import { Variant } from "./variants.js" */
 

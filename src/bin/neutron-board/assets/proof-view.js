@@ -3,7 +3,8 @@
 import { enable, find, part, setText } from "./dom.js";
 import { numbering } from "./notation.js";
 import { proofs, prove, walkProof } from "./proof.js";
-import { compact, sideName } from "./score.js";
+import { sideName } from "./sides.js";
+import { compact } from "./words.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Answer } from "./proof.js" */

@@ -1,12 +1,13 @@
 // Runs the solver on a position, and walks through its proof against any defence.
 
-import { PACE } from "./app.js";
-import { counted, opponent, sideName } from "./score.js";
+import { PACE } from "./pace.js";
+import { opponent, sideName } from "./sides.js";
+import { counted } from "./words.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Game } from "./game.js" */
-/** @import { Guide, Prompt } from "./guide-view.js" */
-/** @import { Side } from "./referee.js" */
+/** @import { Guide, Prompt } from "./guide.js" */
+/** @import { Side } from "./sides.js" */
 /** @import { Node } from "./tree.js" */
 /**
  * @typedef {object} Answer
@@ -133,7 +134,7 @@ class Walk {
     const { game, jobs } = this.#app;
     this.#answers.set(node, undefined);
     const answer = await jobs.run("walk", game, game.lineTo(node), `solve movetime ${WALK_TIME}`);
-    // One that gave way to another job is asked for again.
+    // If another job has interrupted this look-up, forget it, so that `follow` starts it again.
     if (!answer && jobs.current) this.#answers.delete(node);
     else this.#answers.set(node, answer);
     this.#app.refresh();

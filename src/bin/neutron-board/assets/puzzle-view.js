@@ -2,7 +2,7 @@
 
 import { find, part, setText, showValue } from "./dom.js";
 import { newPuzzle } from "./puzzle.js";
-import { counted } from "./score.js";
+import { counted } from "./words.js";
 
 /** @import { App } from "./app.js" */
 

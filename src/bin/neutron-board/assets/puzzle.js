@@ -4,7 +4,8 @@ import { Game } from "./game.js";
 import { walkProof } from "./proof.js";
 import { Quiz } from "./quiz.js";
 import { freshTags } from "./record.js";
-import { counted, sideName } from "./score.js";
+import { sideName } from "./sides.js";
+import { counted } from "./words.js";
 
 /** @import { App } from "./app.js" */
 

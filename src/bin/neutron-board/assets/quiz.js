@@ -1,9 +1,9 @@
 // One position in which a person looks for the right turn. Only a right one is added to the game.
 
-import { PACE } from "./app.js";
+import { PACE } from "./pace.js";
 
 /** @import { App } from "./app.js" */
-/** @import { Action, Guide, Prompt } from "./guide-view.js" */
+/** @import { Action, Guide, Prompt } from "./guide.js" */
 /** @import { Node } from "./tree.js" */
 /**
  * @typedef {object} Question

@@ -5,8 +5,8 @@ import { makeButton } from "./dom.js";
 import { idOf } from "./keeper.js";
 import { openRecent } from "./loader.js";
 import { notify } from "./notice.js";
-import { counted } from "./score.js";
 import { listRecent, loadRecent, removeRecent, saveRecent } from "./storage.js";
+import { counted } from "./words.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Recent } from "./storage.js" */

@@ -4,8 +4,9 @@ import { Game } from "./game.js";
 import { glyphsOf } from "./glyphs.js";
 import { sideAt } from "./notation.js";
 
-/** @import { Referee, Side } from "./referee.js" */
+/** @import { Referee } from "./referee.js" */
 /** @import { GameRecord, Turn } from "./scribe.js" */
+/** @import { Side } from "./sides.js" */
 /** @import { Node } from "./tree.js" */
 
 const RESULTS = { white: "1-0", black: "0-1", draw: "1/2-1/2" };

@@ -3,8 +3,8 @@
 import { EngineFault, errorIn, positionCommand } from "./engine.js";
 
 /** @import { Engine, Line, Naming } from "./engine.js" */
+/** @import { Side } from "./sides.js" */
 /** @import { Variant } from "./variants.js" */
-/** @typedef {"white" | "black"} Side */
 /**
  * @typedef {object} State
  * @property {string} fen
@@ -15,8 +15,11 @@ import { EngineFault, errorIn, positionCommand } from "./engine.js";
  * @property {boolean} check
  */
 
-const STATE = ["fen", "p1turn", "moves", "result", "reason", "check"].map((what) => `query ${what}`);
-const ABOUT = ["variant", "fen", "title", "rules", "goal", "definition"].map((what) => `query ${what}`);
+/** Every engine must answer these. The other queries only add detail, and an engine may refuse or ignore them. */
+const REQUIRED = ["fen", "p1turn", "moves", "result"].map((what) => `query ${what}`);
+const DETAILS = ["reason", "check"].map((what) => `query ${what}`);
+const ABOUT = ["variant", "title", "rules", "goal", "definition"].map((what) => `query ${what}`);
+const NO_FEN = "the engine does not answer “query fen”";
 /** @type {Record<string, State["result"]>} */
 const RESULTS = { p1win: "white", p2win: "black", draw: "draw" };
 
@@ -29,18 +32,17 @@ export class Referee {
   }
 
   /**
-   * All that the engine says to some commands about a variant. A crash gets a second try, on a new process.
+   * What the engine says to each batch of commands about a variant. A crash gets a second try, on a new process.
    * @param {Naming} naming
-   * @param {string[]} commands
+   * @param {...string[]} batches
    */
-  async ask(naming, commands) {
+  async ask(naming, ...batches) {
     const once = async () => {
       const process = await this.#engine.process();
-      // The rules need no game to be solved first.
-      process.set("Use Tables", "false");
+      // The rules need no game to be solved first. Whatever the engine says to that is no answer to a batch.
+      if (process.set("Use Tables", "false")) process.ask([]).catch(() => {});
       process.choose(naming);
-      for (const command of [...commands, "isready"]) process.send(command);
-      return process.untilReady();
+      return Promise.all(batches.map((commands) => process.ask(commands)));
     };
     return once().catch((error) => (error instanceof EngineFault ? once() : Promise.reject(error)));
   }
@@ -65,18 +67,25 @@ export class Referee {
     if (!/^[ -~]{0,2000}$/.test(naming.definition ?? "")) {
       throw new Error("a variant’s definition is one line of at most 2000 plain characters");
     }
-    const lines = await this.ask(naming, ["position startpos", ...ABOUT]);
+    // A batch for each query, so that one without an answer does not shift the others.
+    const [lines, ...about] = await this.ask(
+      naming,
+      ["position startpos", "query fen"],
+      ...ABOUT.map((query) => [query]),
+    );
     const refusal = lines.map(errorIn).find(Boolean);
     if (refusal) {
       (await this.#engine.process()).forget(naming.variant);
       throw new Error(refusal);
     }
-    const [name, start, title, rules, goal, definition] = responsesIn(lines);
+    const [start] = responsesIn(lines);
+    if (!start) throw new EngineFault(NO_FEN);
+    const [name, title, rules, goal, definition] = about.map((answer) => responsesIn(answer)[0]);
     return {
-      name,
+      name: name || naming.variant,
       start,
-      title: title || name,
-      rules: rules.split(/(?<=\.) /),
+      title: title || name || naming.variant,
+      rules: rules ? rules.split(/(?<=\.) /) : [],
       goal: goal === "home" || goal === "far" ? goal : null,
       definition: definition || null,
     };
@@ -87,20 +96,34 @@ export class Referee {
    * @returns {Promise<State>}
    */
   async describe(line) {
-    const lines = await this.ask(line, [positionCommand(line), ...STATE]);
-    const refusal = lines.map(errorIn).find(Boolean);
+    const [lines] = await this.ask(line, [positionCommand(line), ...REQUIRED, ...DETAILS]);
+    const refusal = errorBefore(lines, REQUIRED.length);
     if (refusal) throw new Error(refusal);
-    const [fen, p1turn, turns, result, reason, check] = responsesIn(lines);
-    if (!fen) throw new EngineFault("the engine does not answer “query fen”");
+    // Either detail may be missing, so they are told apart by their form.
+    const [fen, p1turn, turns = "", result, ...details] = responsesIn(lines);
+    if (!fen) throw new EngineFault(NO_FEN);
     return {
       fen,
       side: p1turn === "true" ? "white" : "black",
       turns: turns.split(" ").filter((turn) => /^[a-z]\d/.test(turn)),
       result: RESULTS[result] ?? null,
-      reason,
-      check: check === "true",
+      reason: details.find((answer) => answer !== "true" && answer !== "false") ?? "",
+      check: details.includes("true"),
     };
   }
+}
+
+/**
+ * The first error that comes before so many queries have been answered.
+ * @param {string[]} lines
+ * @param {number} count
+ */
+function errorBefore(lines, count) {
+  const ends = lines.flatMap((line, index) => (line.startsWith("response") ? index : []));
+  return lines
+    .slice(0, ends[count - 1])
+    .map(errorIn)
+    .find(Boolean);
 }
 
 /**

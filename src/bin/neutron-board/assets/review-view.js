@@ -5,7 +5,8 @@ import { markSigned } from "./glyphs.js";
 import { drawGraph } from "./graph.js";
 import { numbering } from "./notation.js";
 import { findBetter, isReviewed, review, reviewedLine } from "./review.js";
-import { merit, sideName } from "./score.js";
+import { merit } from "./score.js";
+import { sideName } from "./sides.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Judged } from "./review.js" */

@@ -1,58 +1,24 @@
 // The engine's review of a line, which is kept with its turns, and the search for a better turn at each mistake.
 
+import { toJudgement } from "./judgement.js";
 import { numbering } from "./notation.js";
 import { notify } from "./notice.js";
 import { Quiz } from "./quiz.js";
-import { figure, merit, sideName, summary } from "./score.js";
+import { figure, merit, summary } from "./score.js";
+import { sideName } from "./sides.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Game } from "./game.js" */
-/** @import { Side } from "./referee.js" */
+/** @import { Judgement } from "./judgement.js" */
 /** @import { Score } from "./score.js" */
+/** @import { Side } from "./sides.js" */
 /** @import { Node } from "./tree.js" */
-/**
- * @typedef {object} Judgement
- * @property {Side} side
- * @property {Score} score of the turn that was played
- * @property {string} best
- * @property {Score} bestScore
- * @property {boolean} exact
- * @property {string | null} mark
- * @property {string} fault the mark in words
- * @property {boolean} turningPoint
- */
 /** @typedef {{node: Node, judgement: Judgement}} Judged */
 
 /** The engine's time for each search of a review, in milliseconds: at first, and when asked again. */
 const [QUICK, DEEP] = [150, 1000];
 /** By how much another turn may fall short of the best and still be right: in hundredths, and in turns. */
 const [NEAR_ESTIMATE, NEAR_DISTANCE] = [50, 3];
-
-/**
- * @param {{cp?: number, mate?: number}} score
- * @returns {Score}
- */
-const toScore = ({ cp = 0, mate }) => ({ mate: mate !== undefined, value: mate ?? cp });
-
-/**
- * @param {any} turn as the engine reports it
- * @param {boolean} turningPoint
- * @returns {Judgement}
- */
-function toJudgement({ side, score, bestmove, bestscore, exact, mark, advice }, turningPoint) {
-  // The rest of the advice would give away the better turn.
-  const fault = advice?.split(". ")[0] ?? "";
-  return {
-    side,
-    score: toScore(score),
-    best: bestmove,
-    bestScore: toScore(bestscore),
-    exact,
-    mark,
-    fault,
-    turningPoint,
-  };
-}
 
 /**
  * The line that was reviewed last, as far as the game still has it.
@@ -139,7 +105,7 @@ function outlook(score, side, exact) {
  */
 async function judge({ game, jobs }, node, turn, { side, score: played, bestScore }) {
   const line = { ...game.naming, fen: node.state?.fen ?? null, turns: [turn] };
-  const report = await jobs.run("verdict", game, line, `review movetime ${2 * QUICK}`);
+  const report = await jobs.run("judgement", game, line, `review movetime ${2 * QUICK}`);
   if (!report) return { right: false, text: `${turn} could not be checked.` };
   const { score, exact } = toJudgement(report.turns[0], false);
   const isNear = merit(score) >= merit(bestScore) - (bestScore.mate ? NEAR_DISTANCE : NEAR_ESTIMATE);

@@ -1,24 +1,10 @@
 // Scores in words and signs.
 
-/** @import { Side } from "./referee.js" */
+import { opponent, sideName } from "./sides.js";
+import { counted } from "./words.js";
+
+/** @import { Side } from "./sides.js" */
 /** @typedef {{mate: boolean, value: number}} Score for the side to move: turns to the end, or hundredths */
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-export const compact = new Intl.NumberFormat("en", { notation: "compact" });
-
-/** @param {Side} side */
-export const sideName = (side) => (side === "white" ? "White" : "Black");
-
-/**
- * @param {Side} side
- * @returns {Side}
- */
-export const opponent = (side) => (side === "white" ? "black" : "white");
 
 /**
  * Greater is better for the side to move: quick wins first, quick losses last.
@@ -58,7 +44,7 @@ export function whiteShare(score, mover) {
  * An exact score, for the side to move.
  * @param {Score} score
  */
-export function verdict({ mate, value }) {
+export function exactValue({ mate, value }) {
   if (!mate) return { kind: "drawn", long: "Draw", short: "=" };
   if (value > 0) return { kind: "won", long: `Win ${value}`, short: `W${value}` };
   return { kind: "lost", long: `Loss ${-value}`, short: `L${-value}` };

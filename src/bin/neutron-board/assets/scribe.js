@@ -1,6 +1,6 @@
 // The engine's reader and writer of records. The page has neither of its own.
 
-import { errorIn, positionCommand } from "./engine.js";
+import { errorIn, lacking, positionCommand } from "./engine.js";
 
 /** @import { Line, Naming } from "./engine.js" */
 /** @import { Referee } from "./referee.js" */
@@ -24,6 +24,8 @@ import { errorIn, positionCommand } from "./engine.js";
  */
 
 export const MAX_TEXT = 1 << 20;
+/** How an engine says that it lacks a command or a query. */
+const UNKNOWN = /^(unknown command|expected 'query) /;
 
 export class Scribe {
   #referee;
@@ -40,7 +42,7 @@ export class Scribe {
    * @returns {Promise<{games: (GameRecord | {error: string})[], more: boolean}>}
    */
   async readGames(assumed, text) {
-    return this.#ask({ ...assumed, fen: null, turns: [] }, withinLimit(text), "games");
+    return this.#ask({ ...assumed, fen: null, turns: [] }, withinLimit(text), "read-games");
   }
 
   /**
@@ -50,7 +52,7 @@ export class Scribe {
    * @returns {Promise<{turns: string[], step: string | null}>}
    */
   async readTurns(line, text) {
-    return this.#ask(line, withinLimit(text), "turns");
+    return this.#ask(line, withinLimit(text), "read-turns");
   }
 
   /**
@@ -59,23 +61,24 @@ export class Scribe {
    */
   writePgn(record) {
     const json = JSON.stringify(record, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
-    return this.#ask({ ...record, turns: [] }, json, "pgn");
+    return this.#ask({ ...record, turns: [] }, json, "write-pgn");
   }
 
   /**
    * @param {Line} line
    * @param {string} text
-   * @param {"games" | "turns" | "pgn"} query
+   * @param {"read-games" | "read-turns" | "write-pgn"} query
    */
   async #ask(line, text, query) {
     // In pieces of printable ASCII, which is all that the server passes.
     const escape = (/** @type {string} */ unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
     const pieces = text.toWellFormed().match(/[^]{1,4000}/gu) ?? [];
     const commands = pieces.map((piece) => `text ${JSON.stringify(piece).replace(/[^ -~]/g, escape)}`);
-    const lines = await this.#referee.ask(line, [positionCommand(line), ...commands, `query ${query}`]);
+    const [lines] = await this.#referee.ask(line, [positionCommand(line), ...commands, `query ${query}`]);
     const answer = lines.find((text) => /^response [{"]/.test(text));
-    if (!answer) throw new Error(lines.map(errorIn).findLast(Boolean) ?? `the engine does not answer “query ${query}”`);
-    return JSON.parse(answer.slice("response ".length));
+    if (answer) return JSON.parse(answer.slice("response ".length));
+    const cause = lines.map(errorIn).findLast(Boolean);
+    throw cause && !UNKNOWN.test(cause) ? new Error(cause) : lacking(`query ${query}`);
   }
 }
 

@@ -1,10 +1,10 @@
 // Searches and jobs on one process, one at a time, and what the engine reports during them.
 
-import { PATIENCE, errorIn, positionCommand } from "./engine.js";
+import { PATIENCE, errorIn, lacking, positionCommand } from "./engine.js";
 
 /** @import { Engine, Line, Process } from "./engine.js" */
 /** @import { Score } from "./score.js" */
-/** @typedef {{rank: number, depth: number, speed: number, score: Score, turns: string[]}} Info */
+/** @typedef {{multipv: number, depth: number, speed: number, score: Score, turns: string[]}} Info */
 /**
  * @typedef {object} Task
  * @property {object} game identifies the game that the line belongs to
@@ -23,6 +23,7 @@ import { PATIENCE, errorIn, positionCommand } from "./engine.js";
 
 export const FULL_STRENGTH = 20;
 const PROGRESS = "info string progress ";
+const RESPONSE = "response ";
 
 export class Searcher {
   /** Called with an error that the engine searched on from, such as a damaged table. @type {(cause: string) => void} */
@@ -45,14 +46,15 @@ export class Searcher {
    */
   async search({ milliseconds, onInfo, onExact, ...task }) {
     const command = milliseconds === null ? "go infinite" : `go movetime ${milliseconds}`;
-    const answer = await this.#enqueue(task, command, "bestmove", milliseconds, (text) => {
+    const answer = await this.#enqueue(task, [command], /^bestmove/, milliseconds, (text) => {
+      if (task.signal.aborted) return;
       const cause = errorIn(text);
       if (cause && cause !== this.#lastComplaint) this.onComplaint((this.#lastComplaint = cause));
       if (text === "info string exact") onExact();
       const info = parseInfo(text);
       if (info) onInfo(info);
     });
-    return task.signal.aborted ? null : (answer?.split(" ")[0] ?? null);
+    return task.signal.aborted ? null : (answer?.split(" ")[1] ?? "");
   }
 
   /**
@@ -62,39 +64,42 @@ export class Searcher {
    * @param {(progress: any) => void} onProgress
    */
   async job(task, command, onProgress) {
-    let cause = "";
-    const answer = await this.#enqueue(task, command, "response", null, (text) => {
+    let [answer, cause] = ["", ""];
+    // An engine that lacks the job never responds to it, so the end is marked by a query that waits behind it.
+    await this.#enqueue(task, [command, "query p1turn"], /^response (true|false)$/, null, (text) => {
+      if (text.startsWith(RESPONSE)) answer = text.slice(RESPONSE.length);
+      if (task.signal.aborted) return;
       cause = errorIn(text) ?? cause;
       if (text.startsWith(PROGRESS)) onProgress(JSON.parse(text.slice(PROGRESS.length)));
     });
     if (answer && answer !== "none") return JSON.parse(answer);
     if (task.signal.aborted) return null;
-    throw new Error(cause || "the engine gives no answer");
+    throw answer ? new Error(cause || "the engine gives no answer") : lacking(command.split(" ")[0]);
   }
 
   /**
-   * Resolves to the rest of the line that starts with `last`, or to null if the task was aborted before it began.
+   * Resolves to the line that matches `last`, or to null if the task was aborted before it began.
    * @param {Task} task
-   * @param {string} command
-   * @param {"bestmove" | "response"} last
+   * @param {string[]} commands
+   * @param {RegExp} last
    * @param {number | null} milliseconds how long it should take
    * @param {(line: string) => void} onLine
    */
-  #enqueue(task, command, last, milliseconds, onLine) {
+  #enqueue(task, commands, last, milliseconds, onLine) {
     const { signal } = task;
     const result = this.#latest.then(async () => {
       const process = await this.#engine.process();
       if (signal.aborted) return null;
       this.#prepare(process, task);
-      process.send(command);
-      const answer = process.read(last, (text) => signal.aborted || onLine(text));
+      for (const command of commands) process.send(command);
+      const answer = process.read(last, onLine);
       const stop = () => {
         process.send("stop");
         process.expect(answer, PATIENCE);
       };
       if (milliseconds !== null) process.expect(answer, milliseconds + PATIENCE);
       signal.addEventListener("abort", stop);
-      return (await answer.finally(() => signal.removeEventListener("abort", stop))).slice(last.length + 1);
+      return answer.finally(() => signal.removeEventListener("abort", stop));
     });
     this.#latest = result.catch(() => {});
     return result;
@@ -125,7 +130,7 @@ function parseInfo(text) {
   if (!score || !turns || / (lower|upper)bound/.test(text)) return null;
   const field = (/** @type {string} */ name) => Number(text.match(new RegExp(` ${name} (\\d+)`))?.[1] ?? 0);
   return {
-    rank: field("multipv") || 1,
+    multipv: field("multipv") || 1,
     depth: field("depth"),
     speed: field("nps"),
     score: { mate: score[1] === "mate", value: Number(score[2]) },

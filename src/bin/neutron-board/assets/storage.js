@@ -1,7 +1,7 @@
 // What the browser keeps: each tab's session, and for all tabs the recent games and the theme.
 
-/** @import { Settings } from "./app.js" */
 /** @import { SavedGame } from "./game.js" */
+/** @import { Settings } from "./settings.js" */
 /** @typedef {{id: string, saved: SavedGame, current: number}} Stored */
 /** @typedef {Stored & {settings: Partial<Settings>}} Session */
 /** @typedef {{time: number, mode: string, title: string, players: string, turns: number, result: string}} Label */
@@ -9,7 +9,6 @@
 /**
  * @typedef {object} FirstGame a game in the format `neutron-board/1`
  * @property {string} variant
- * @property {string | null} [definition]
  * @property {string | null} fen
  * @property {Record<string, string>} tags
  * @property {[parent: number, turn: string][]} nodes all but the start
@@ -50,9 +49,9 @@ export function loadSession() {
  * @param {{game: FirstGame, settings: Settings}} first
  * @returns {Session}
  */
-function upgrade({ game: { variant, definition, fen, tags, nodes, current }, settings }) {
+function upgrade({ game: { variant, fen, tags, nodes, current }, settings }) {
   const tree = [{ parent: 0, turn: "" }, ...nodes.map(([parent, turn]) => ({ parent, turn }))];
-  const saved = { variant, definition, fen, tags: Object.entries(tags), nodes: tree, deleted: [] };
+  const saved = { variant, fen, tags: Object.entries(tags), nodes: tree, deleted: [] };
   return { id: newId(), saved, current, settings };
 }
 

@@ -10,21 +10,21 @@ import { merit } from "./score.js";
 const LINES = 3;
 
 /** What is known about one position. */
-export class Analysis {
+class Analysis {
   exact = false;
   /** @type {Map<number, Info>} */
-  #byRank = new Map();
+  #byMultipv = new Map();
 
   /** @param {Info} info */
   add(info) {
-    // A turn that has changed rank must not stand twice until its old rank is reported again.
-    for (const [rank, old] of this.#byRank) if (old.turns[0] === info.turns[0]) this.#byRank.delete(rank);
-    this.#byRank.set(info.rank, info);
+    // A turn that has changed places must not stand twice until its old place is reported again.
+    for (const [multipv, old] of this.#byMultipv) if (old.turns[0] === info.turns[0]) this.#byMultipv.delete(multipv);
+    this.#byMultipv.set(info.multipv, info);
   }
 
   /** Best first. */
   get lines() {
-    const lines = [...this.#byRank.values()].sort((a, b) => a.rank - b.rank);
+    const lines = [...this.#byMultipv.values()].sort((a, b) => a.multipv - b.multipv);
     return this.exact ? lines.sort((a, b) => merit(b.score) - merit(a.score)) : lines;
   }
 }

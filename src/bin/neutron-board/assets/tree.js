@@ -1,7 +1,7 @@
 // The turns of a game as a tree. A position's first child continues its line; the others begin variations.
 
+/** @import { Judgement } from "./judgement.js" */
 /** @import { State } from "./referee.js" */
-/** @import { Judgement } from "./review.js" */
 /**
  * @typedef {object} Notes what a record says of a turn, besides its text
  * @property {string} [comment]
@@ -103,9 +103,9 @@ export class Node {
     return fork?.siblings.at((fork.siblings.indexOf(fork) + offset) % fork.siblings.length);
   }
 
-  /** @param {number} rank its place among its siblings */
-  moveTo(rank) {
+  /** @param {number} index its place among its siblings */
+  moveTo(index) {
     const { siblings } = this;
-    siblings.splice(rank, 0, ...siblings.splice(siblings.indexOf(this), 1));
+    siblings.splice(index, 0, ...siblings.splice(siblings.indexOf(this), 1));
   }
 }

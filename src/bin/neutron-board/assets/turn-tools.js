@@ -4,7 +4,7 @@ import { enable, find, isStale, makeButton, part } from "./dom.js";
 import { MARKS, markOf } from "./glyphs.js";
 import { numbering } from "./notation.js";
 import { notify } from "./notice.js";
-import { counted } from "./score.js";
+import { counted } from "./words.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Node, Notes } from "./tree.js" */

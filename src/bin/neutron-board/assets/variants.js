@@ -2,6 +2,7 @@
 
 import { KING, NEUTRON, layoutOf } from "./notation.js";
 
+/** @import { Side } from "./sides.js" */
 /**
  * @typedef {object} Variant
  * @property {string} name
@@ -53,7 +54,7 @@ export function pieceOf(letter, variant) {
 
 /**
  * The rank, from 0, on which `side` wants the neutron.
- * @param {import("./referee.js").Side} side
+ * @param {Side} side
  * @param {Variant} variant
  * @param {number} ranks
  */

@@ -3,13 +3,13 @@
 import { capitalised, enable, find, isStale, make, part, setText, showValue, sprite } from "./dom.js";
 import { KING, NEUTRON, stepsOf } from "./notation.js";
 import { playerOf } from "./record.js";
-import { opponent, sideName } from "./score.js";
 import { FULL_STRENGTH } from "./searcher.js";
+import { opponent, sideName } from "./sides.js";
 import { goalRank, pieceOf } from "./variants.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Board } from "./board.js" */
-/** @import { Side } from "./referee.js" */
+/** @import { Side } from "./sides.js" */
 
 /**
  * @param {App} app
@@ -27,6 +27,7 @@ export function draw(app, board) {
   drawControls(app);
   if (isStale(part("rules"), variant)) {
     document.title = `${variant.title} · neutron-board`;
+    part("rules-card").hidden = !variant.rules.length;
     setText(part("rules-title"), variant.title);
     part("rules").replaceChildren(...variant.rules.map((rule) => make("li", "", rule)));
   }
