@@ -1,30 +1,17 @@
 // What the browser keeps, and whom a record names.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { AFTER_B1B4, START, useRig } from "./harness.js";
 
 const rig = useRig();
 
-/** A session as the format `neutron-board/1` has it: two side lines, and the second of them on show. */
-const FIRST_FORMAT = JSON.stringify({
-  game: {
-    variant: "neutron",
-    fen: null,
-    tags: { Event: "Club night", White: "Al", Black: "Bo" },
-    nodes: [
-      [0, "b1b4"],
-      [0, "a1a4"],
-      [1, "c3d4,d5a2"],
-      [1, "c3d2,b5a4"],
-      [3, "d4b2,e1e4"],
-    ],
-    current: 4,
-    last: 4,
-  },
-  settings: { mode: "both", level: 9, milliseconds: 3000, analysis: false, flipped: true, paused: false },
-});
+/** A tab's session, exactly as the page that brought in each format stores it. Later pages must go on reading it. */
+const [FIRST_FORMAT, SECOND_FORMAT] = [1, 2].map((format) =>
+  readFileSync(new URL(`../data/released/board-${format}.json`, import.meta.url), "utf8"),
+);
 
 /** Leaves the tab with one stored item, for the next page to find. */
 const storeOnly = ({ page }, key, value) =>
@@ -106,6 +93,24 @@ test("a game in the first stored format opens whole, and a link does not cost it
     await tab.hasMoves("1. e1e4 *");
     await openRecent(tab, "Al – Bo");
     await tab.hasMoves(tree);
+  }));
+
+test("a game in the second stored format opens whole, with its review and what was deleted", () =>
+  rig.withTab({}, async (tab) => {
+    const tree = (restored) =>
+      `{Round two.} 5... e2a2,e1e4 $4 ({Or} 5... e2d1) ${restored}6. a2e2,a1b2 $1 {Mine.} 6... e2e3,b4a5 7. e3e1 1-0`;
+    await storeOnly(tab, "neutron-board/2", SECOND_FORMAT);
+    await tab.reload();
+    await tab.hasMoves(tree(""));
+    await tab.shows("e2d1");
+    await tab.sees("#pgn", /Event "Club night"[^]*White "Al"[^]*FEN "3pp\/1p1P1/);
+    await tab.sees("#moves", /Throws away the win\. Find the better turn/);
+    await tab.sees("#review-note", /^It turned at 5…\se2a2,e1e4\?\?$/);
+    await tab.sees("#bottom-player .who", "Bo");
+    await tab.sees("#level-value", "9 of 20");
+    await tab.sees("#grade", "medium");
+    await tab.page.click("#restore");
+    await tab.hasMoves(tree("(5... e2e4,e1e3) "));
   }));
 
 test("a damaged session and a full storage are reported, and the board works on", () =>
