@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Tunes the search's constants by SPSA: an engine built with `--features tune` plays itself with all of them nudged.
 
-    scripts/spsa.py ENGINE state.json trust=120:25 reduction=25:5 --book neutron7=book.txt -- --movetime 5
+    scripts/spsa.py ENGINE state.json reverse_futility=120:25 reduction=25:5 --book neutron7=book.txt -- --movetime 5
 
 A constant is NAME=START:NUDGE, where a nudge either way should cost some 5 Elo at the best value. What follows `--` goes
 to `neutron match`. Run it again to go on."""

@@ -1,9 +1,10 @@
-//! A review's findings in words and marks, and in the game's record.
+//! The engine's findings as records hold them: a review in words, marks and variations, and a puzzle as EPD.
 
-use crate::engine::{Inaccuracy, Judgement, Mistake, Review};
+use crate::engine::puzzles::Puzzle;
+use crate::engine::{Inaccuracy, Judgement, Mark, Mistake, Review};
 use crate::game::Move;
-use crate::record::{Record, Turn, Variation};
-use crate::wording::in_words;
+use crate::record::{AnnotatedMove, Record, Variation, to_epd};
+use crate::wording::{in_turns, in_words};
 
 /// How our remarks begin, so that a second review can replace them. The second is for a turn that had our glyph already.
 const SIGNATURES: [&str; 2] = ["Neutron: ", "Neutron agrees: "];
@@ -17,29 +18,27 @@ pub const LINE_TURNS: usize = 12;
 pub struct Label {
     /// For programs.
     pub name: &'static str,
-    pub mark: &'static str,
-    /// PGN's number for the mark.
-    glyph: u8,
+    pub mark: Mark,
     pub words: &'static str,
 }
 
 /// `None` for a turn without a mark.
 pub fn label(turn: &Judgement) -> Option<Label> {
-    let (name, glyph, words) = match (turn.mistake, turn.inaccuracy) {
-        (Some(Mistake::ThrewWin), _) => ("threw_win", 4, "Throws away the win"),
-        (Some(Mistake::ThrewDraw), _) => ("threw_draw", 4, "Throws away the draw"),
-        (Some(Mistake::AllowedLoss), _) => ("allowed_loss", 4, "Loses by force"),
-        (Some(Mistake::MissedWin), _) => ("missed_win", 2, "Misses a forced win"),
-        (Some(Mistake::LostMuch), _) => ("lost_much", 2, "Loses much"),
-        (None, Some(Inaccuracy::SlowedWin)) => ("slowed_win", 6, "Slows the win"),
-        (None, Some(Inaccuracy::HastenedLoss)) => ("hastened_loss", 6, "Hastens the loss"),
+    let (name, words) = match (turn.mistake, turn.inaccuracy) {
+        (Some(Mistake::ThrewWin), _) => ("threw_win", "Throws away the win"),
+        (Some(Mistake::ThrewDraw), _) => ("threw_draw", "Throws away the draw"),
+        (Some(Mistake::AllowedLoss), _) => ("allowed_loss", "Loses by force"),
+        (Some(Mistake::MissedWin), _) => ("missed_win", "Misses a forced win"),
+        (Some(Mistake::LostMuch), _) => ("lost_much", "Loses much"),
+        (None, Some(Inaccuracy::SlowedWin)) => ("slowed_win", "Slows the win"),
+        (None, Some(Inaccuracy::HastenedLoss)) => ("hastened_loss", "Hastens the loss"),
         (None, None) => return None,
     };
-    Some(Label { name, mark: turn.mark()?, glyph, words })
+    Some(Label { name, mark: turn.mark()?, words })
 }
 
 pub fn score_after(turn: &Judgement) -> String {
-    in_words(turn.own.score, turn.position.side_to_move(), turn.report.exact)
+    in_words(turn.played_line.score, turn.position.side_to_move(), turn.report.exact)
 }
 
 pub fn best_score(turn: &Judgement) -> String {
@@ -67,8 +66,8 @@ impl Record {
         {
             withdraw(turn);
             let Some(label) = label(judgement) else { continue };
-            let agrees = turn.glyphs.contains(&label.glyph);
-            turn.glyphs.extend((!agrees).then_some(label.glyph));
+            let agrees = turn.glyphs.contains(&label.mark.glyph());
+            turn.glyphs.extend((!agrees).then_some(label.mark.glyph()));
             turn.remark(&format!(
                 "{}{}. {}.",
                 SIGNATURES[usize::from(agrees)],
@@ -76,19 +75,23 @@ impl Record {
                 advice(judgement, &label)
             ));
             turn.variations.push(variation(BETTER, &judgement.best().moves));
-            turn.variations
-                .extend((judgement.own.moves.len() > 1).then(|| variation(REFUTATION, &judgement.own.moves)));
+            turn.variations.extend(
+                (judgement.played_line.moves.len() > 1).then(|| variation(REFUTATION, &judgement.played_line.moves)),
+            );
         }
     }
 }
 
 fn variation(comment: &str, moves: &[Move]) -> Variation {
-    Variation { comment: comment.to_owned(), turns: moves.iter().take(LINE_TURNS).copied().map(Turn::new).collect() }
+    Variation {
+        comment: comment.to_owned(),
+        turns: moves.iter().take(LINE_TURNS).copied().map(AnnotatedMove::new).collect(),
+    }
 }
 
 /// Takes out what an earlier review has added, but for a variation that somebody has worked on since.
-fn withdraw(turn: &mut Turn) {
-    let is_bare = |turn: &Turn| *turn == Turn::new(turn.mv);
+fn withdraw(turn: &mut AnnotatedMove) {
+    let is_bare = |turn: &AnnotatedMove| *turn == AnnotatedMove::new(turn.mv);
     turn.variations
         .retain(|line| ![BETTER, REFUTATION].contains(&line.comment.as_str()) || !line.turns.iter().all(is_bare));
     for (signature, added_glyph) in SIGNATURES.into_iter().zip([true, false]) {
@@ -101,4 +104,15 @@ fn withdraw(turn: &mut Turn) {
             }
         }
     }
+}
+
+pub fn puzzle_epd(puzzle: &Puzzle, id: &str) -> String {
+    let mover = puzzle.position.side_to_move();
+    let task = puzzle.turns.map_or(format!("{mover} saves the draw"), |turns| {
+        format!("{mover} wins {} {}", if puzzle.is_shortest { "in" } else { "within" }, in_turns(turns))
+    });
+    let mut operations =
+        vec![("bm", puzzle.solution.to_string()), ("c0", format!("\"{task}\"")), ("id", format!("\"{id}\""))];
+    operations.extend(puzzle.depth.map(|depth| ("acd", depth.to_string())));
+    to_epd(&puzzle.position, &operations)
 }

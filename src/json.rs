@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::annotation::{advice, label};
 use crate::engine::puzzles::Puzzle;
-use crate::engine::solve::Answer;
+use crate::engine::solving::Answer;
 use crate::engine::{Judgement, Review, Summary};
 use crate::game::{Color, History};
 use crate::record::Record;
@@ -24,8 +24,8 @@ pub fn score(score: Score) -> Value {
 /// `number` is the game's place in its file.
 pub fn review(review: &Review, record: &Record, number: usize) -> Value {
     let summary = |side| {
-        let Summary { turns, best, blunders, mistakes, inaccuracies } = review.summary(side);
-        json!({ "turns": turns, "best": best, "blunders": blunders, "mistakes": mistakes, "inaccuracies": inaccuracies })
+        let Summary { turns, best, blunders, poor, dubious } = review.summary(side);
+        json!({ "turn_count": turns, "best_count": best, "marks": { "??": blunders, "?": poor, "?!": dubious } })
     };
     json!({
         "game": number,
@@ -45,33 +45,34 @@ fn judgement(turn: &Judgement) -> Value {
         "side": side_name(turn.position.side_to_move()),
         "fen": turn.position.to_string(),
         "move": turn.played().to_string(),
-        "score": score(turn.own.score),
-        "pv": texts(&turn.own.moves),
+        "score": score(turn.played_line.score),
+        "pv": texts(&turn.played_line.moves),
         "bestmove": turn.best().moves[0].to_string(),
         "bestscore": score(turn.best().score),
         "bestpv": texts(&turn.best().moves),
         "exact": turn.report.exact,
         "mistake": turn.mistake.and(fault),
         "inaccuracy": turn.inaccuracy.and(fault),
-        "mark": turn.mark(),
+        "mark": turn.mark().map(|mark| mark.to_string()),
+        "fault": label(turn).map(|label| label.words),
         "advice": label(turn).map(|label| advice(turn, &label)),
     })
 }
 
 pub fn answer(answer: &Answer, game: &History) -> Value {
     let win_json = |win: Option<Win>| {
-        let bestmove = win.and_then(|win| win.turn).map(|turn| turn.to_string());
+        let bestmove = win.and_then(|win| win.best_move).map(|turn| turn.to_string());
         json!({ "winner": win.map(|win| side_name(win.winner)), "turns": win.map(|win| win.turns), "bestmove": bestmove })
     };
-    let progress = answer.progress.as_ref().map(|Progress { leader, cost, turn, replies }| {
-        let turn = turn.map(|turn| turn.to_string());
-        json!({ "leader": side_name(*leader), "move": turn, "refuted": replies.0, "replies": replies.1, "cost": cost })
+    let progress = answer.progress.as_ref().map(|Progress { leader, cost, best_move, replies, refuted }| {
+        let turn = best_move.map(|turn| turn.to_string());
+        json!({ "leader": side_name(*leader), "move": turn, "refuted": refuted, "replies": replies, "cost": cost })
     });
     let mut object = json!({
         "variant": game.position().ruleset().name(),
         "fen": game.position().to_string(),
-        "draw": answer.is_drawn,
-        "exact": answer.is_exact,
+        "draw": answer.drawn,
+        "exact": answer.exact,
         "turns_until_draw": Some(game.turns_until_draw()).filter(|&turns| turns < i32::MAX),
         "without_limits": answer.late_win.map(|win| win_json(Some(win))),
         "progress": progress,

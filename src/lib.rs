@@ -31,8 +31,9 @@ mod cpu;
 mod engine;
 mod error;
 mod eval;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(feature = "fuzz", all(test, feature = "cli")))]
+#[doc(hidden)]
+pub mod fuzz;
 mod game;
 #[cfg(feature = "protocol")]
 mod json;
@@ -61,14 +62,14 @@ mod wasm;
 #[cfg(feature = "records")]
 mod wording;
 
-pub use engine::solve::Answer;
-pub use engine::{Engine, Inaccuracy, Judgement, Mistake, Review, Summary};
+pub use engine::solving::Answer;
+pub use engine::{Engine, Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
 pub use error::EngineError;
 pub use game::{
     Color, FenError, History, Move, MoveError, Outcome, Position, Reason, Ruleset, Square, UnknownVariant, Variant,
 };
 #[cfg(feature = "records")]
-pub use record::{GameResult, ReadError, Record, Turn, Variation};
+pub use record::{AnnotatedMove, GameResult, ReadError, Record, Variation};
 pub use search::{Control, Limits, Line, Report, Score};
 pub use solver::{Progress, Win};
 pub use tables::Value;

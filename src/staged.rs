@@ -1,6 +1,6 @@
-//! Files that get their names only when they are whole.
+//! Files that get their names only when they are whole, and the locks that keep other writers out.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,11 @@ impl StagedFile {
         Self::with_suffix(path, ".partial")
     }
 
+    /// With a name of the caller's choice for the time in which it is not whole.
+    pub fn named(partial: &Path, target: &Path) -> io::Result<Self> {
+        Ok(Self { file: File::create(partial)?, paths: Some((partial.to_owned(), target.to_owned())) })
+    }
+
     fn with_suffix(path: &Path, suffix: &str) -> io::Result<Self> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(Self { file: File::options().write(true).open(path)?, paths: None });
@@ -24,7 +29,7 @@ impl StagedFile {
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let mut partial = target.clone().into_os_string();
         partial.push(suffix);
-        Ok(Self { file: File::create(&partial)?, paths: Some((partial.into(), target)) })
+        Self::named(partial.as_ref(), &target)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -51,4 +56,12 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut staged = StagedFile::with_suffix(path, &format!(".{:08x}.partial", rand::random::<u32>()))?;
     io::Write::write_all(&mut staged.file, bytes)?;
     staged.finish()
+}
+
+/// A lock that lasts as long as the file is open, or `None` if another process has it. The file is never removed, since
+/// two processes could then lock two files.
+pub fn lock(path: &Path) -> io::Result<Option<File>> {
+    let file = File::create(path)?;
+    // A file system without locks is no reason to stop.
+    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
 }

@@ -1,6 +1,6 @@
 //! Scores, move numbers and proofs as people read them.
 
-use crate::engine::solve::Answer;
+use crate::engine::solving::Answer;
 use crate::game::{Color, Family, History, Move, Position};
 use crate::search::Score;
 use crate::solver::{Progress, Win};
@@ -18,8 +18,15 @@ pub fn in_words(score: Score, mover: Color, exact: bool) -> String {
 fn wins(winner: Color, turns: u32) -> String {
     match turns {
         0 => format!("{winner} has won"),
-        1 => format!("{winner} wins in 1 turn"),
-        _ => format!("{winner} wins in {turns} turns"),
+        _ => format!("{winner} wins in {}", in_turns(turns)),
+    }
+}
+
+/// `1 turn` or `7 turns`.
+pub fn in_turns(count: impl Into<i64>) -> String {
+    match count.into() {
+        1 => "1 turn".to_owned(),
+        count => format!("{count} turns"),
     }
 }
 
@@ -41,30 +48,33 @@ pub fn texts(moves: &[Move]) -> Vec<String> {
 pub fn verdict(answer: &Answer, game: &History) -> String {
     let is_chess = game.position().ruleset().family() == Family::NeutralKing;
     let (count, left) = (if is_chess { "fifty-move rule" } else { "move limit" }, game.turns_until_draw());
-    let in_words = |Win { winner, turns, turn }: Win| {
+    let in_words = |Win { winner, turns, best_move }: Win| {
         let how = if winner == game.position().side_to_move() { "with" } else { "even against" };
-        let turn = turn.map_or(String::new(), |turn| format!(", {how} {turn}"));
-        let plural = if turns == 1 { "" } else { "s" };
-        format!("{winner} wins {} {turns} turn{plural}{turn}", if answer.is_exact { "in" } else { "within" })
+        let turn = best_move.map_or(String::new(), |turn| format!(", {how} {turn}"));
+        format!("{winner} wins {} {}{turn}", if answer.exact { "in" } else { "within" }, in_turns(turns))
     };
     match (game.outcome(), answer.win, answer.late_win) {
         (Some(outcome), ..) => format!("The game is over. {outcome}."),
         (_, Some(win), _) if left == i32::MAX => format!("{}. There is no move limit.", in_words(win)),
-        (_, Some(win), _) => format!("{}. The {count} cannot come first: it leaves {left} turns.", in_words(win)),
+        (_, Some(win), _) => format!("{}. The {count} cannot come first: it leaves {}.", in_words(win), in_turns(left)),
         (_, _, Some(win)) => {
-            let result = if answer.is_drawn { "Drawn" } else { "Undecided" };
-            format!("{result}, since the {count} may end the game after {left} turns. Without it {}.", in_words(win))
+            let result = if answer.drawn { "Drawn" } else { "Undecided" };
+            format!(
+                "{result}, since the {count} may end the game after {}. Without it {}.",
+                in_turns(left),
+                in_words(win)
+            )
         }
-        _ if answer.is_drawn => "Drawn: neither side can force a win.".to_owned(),
-        _ if answer.is_exact => "That player cannot win: the other does.".to_owned(),
-        _ => format!("Undecided. {}", standing(answer.progress.as_ref())),
+        _ if answer.drawn => "Drawn: neither side can force a win.".to_owned(),
+        _ if answer.exact => "That player cannot win: the other does.".to_owned(),
+        _ => format!("Undecided. {}", progress_in_words(answer.progress.as_ref())),
     }
 }
 
-pub fn standing(progress: Option<&Progress>) -> String {
-    let Some(Progress { leader, cost, turn, replies: (refuted, all) }) = progress else {
+pub fn progress_in_words(progress: Option<&Progress>) -> String {
+    let Some(Progress { leader, cost, best_move, replies, refuted }) = progress else {
         return "Every attempt at a win has run into a draw or a loss, which does not prove either.".to_owned();
     };
-    let turn = turn.map_or(String::new(), |turn| format!(" with {turn}"));
-    format!("Trying for {leader}{turn}: {refuted} of {all} replies refuted, cost {cost:.1e} to go.")
+    let turn = best_move.map_or(String::new(), |turn| format!(" with {turn}"));
+    format!("Trying for {leader}{turn}: {refuted} of {replies} replies refuted, cost {cost:.1e} to go.")
 }

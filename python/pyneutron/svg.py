@@ -27,7 +27,7 @@ def board(board: Board, *, flipped: bool = False) -> str:
         parts.append(text(x + CELL // 2, height - MARGIN // 2, file, 12, "#888"))
         for row, rank in enumerate(ranks):
             square, y = f"{file}{rank}", CELL * row
-            if variant.has(square):
+            if variant.has_square(square):
                 fill = MOVED if square in moved else DARK if (FILES.index(file) + rank) % 2 else LIGHT
                 parts.append(f'<rect x="{x}" y="{y}" width="{CELL}" height="{CELL}" fill="{fill}"/>')
                 parts.extend(piece(x + CELL // 2, y + CELL // 2, board.piece_at(square)))

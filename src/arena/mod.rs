@@ -9,6 +9,8 @@ mod allowance;
 mod archive;
 mod book;
 mod countdown;
+#[cfg(any(feature = "fuzz", test))]
+pub mod fuzz;
 mod hints;
 mod merger;
 mod openings;

@@ -12,7 +12,7 @@ use std::time::Duration;
 use signal_hook::consts::SIGTERM;
 
 use super::countdown::{Countdown, POLL};
-use super::reply::{Listener, Reply};
+use super::reply::{Reply, ReplyParser};
 use super::tether::Tether;
 use super::{EngineSpec, Traffic};
 use crate::text::{self, shortened};
@@ -189,10 +189,10 @@ impl Link {
     }
 
     fn read_replies(&self, stdout: impl Read, sender: &Sender<Result<Reply, Failure>>) {
-        let mut listener = Listener::default();
+        let mut parser = ReplyParser::default();
         let mut stdout = BufReader::new(stdout);
         let end = self.read_lines(&mut stdout, '>', |line| {
-            if let Some(reply) = listener.hear(line) {
+            if let Some(reply) = parser.hear(line) {
                 let _ = sender.send(Ok(reply));
             }
         });

@@ -20,7 +20,7 @@ pub struct RandomLines {
     start: Position,
     pub(super) turns: u32,
     seed: u64,
-    prover: Engine,
+    mate_search: Engine,
     /// Every game of a round asks for the same line.
     last: Option<(u32, History)>,
 }
@@ -34,10 +34,10 @@ impl RandomLines {
     pub const MAX_TURNS: u32 = 20;
 
     pub fn new(start: Position, turns: u32, seed: u64) -> Result<Self, EngineError> {
-        let mut prover = Engine::new()?;
-        prover.set_hash(1)?;
-        prover.set_use_tables(false);
-        Ok(Self { start, turns, seed, prover, last: None })
+        let mut mate_search = Engine::new()?;
+        mate_search.set_hash(1)?;
+        mate_search.set_use_tables(false);
+        Ok(Self { start, turns, seed, mate_search, last: None })
     }
 
     /// Whether lines can be found. In a game that is decided very early there may be none.
@@ -79,7 +79,8 @@ impl RandomLines {
     }
 
     fn wins_within(&mut self, position: Position, turns: u32) -> bool {
-        let report = self.prover.search(&History::new(position), &Limits { mate: Some(turns), ..Limits::default() });
+        let report =
+            self.mate_search.search(&History::new(position), &Limits { mate: Some(turns), ..Limits::default() });
         matches!(report.lines[0].score, Score::Win(length) if length <= turns)
     }
 }

@@ -9,7 +9,7 @@ use super::player::{Entrant, Player};
 use super::process::Failure;
 use super::reply::{Info, Protocol};
 use crate::game::{Color, History, Move};
-use crate::record::Turn;
+use crate::record::AnnotatedMove;
 use crate::text::excerpt;
 
 /// The `Termination` tag.
@@ -36,7 +36,7 @@ pub struct Referee<'a> {
     clocks: [Option<Clock>; 2],
     history: History,
     /// The turns after the opening.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<AnnotatedMove>,
 }
 
 impl Termination {
@@ -136,7 +136,7 @@ impl<'a> Referee<'a> {
         };
 
         self.history.push(mv);
-        self.turns.push(Turn { comment: comment(best.info, spent), ..Turn::new(mv) });
+        self.turns.push(AnnotatedMove { comment: comment(best.info, spent), ..AnnotatedMove::new(mv) });
         if let Some(clock) = &mut self.clocks[mover as usize] {
             clock.charge(spent);
         }

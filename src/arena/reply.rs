@@ -61,11 +61,11 @@ enum Kind {
 
 /// Keeps `info` lines back, and hands their gist over with the move.
 #[derive(Default)]
-pub struct Listener {
+pub struct ReplyParser {
     info: Info,
 }
 
-impl Listener {
+impl ReplyParser {
     pub fn hear(&mut self, line: &str) -> Option<Reply> {
         let mut words = line.split_whitespace();
         match words.next()? {
@@ -186,7 +186,7 @@ mod tests {
 
     #[test]
     fn a_move_carries_the_last_score_of_the_best_line_and_never_a_bound() {
-        let mut listener = Listener::default();
+        let mut parser = ReplyParser::default();
         for line in [
             "info depth 3 score cp 10 pv a1a2",
             "info depth 4 seldepth 9 multipv 1 score mate -5 nodes 7 pv a1a2",
@@ -198,44 +198,19 @@ mod tests {
             "info depth",
             "noise",
         ] {
-            assert!(listener.hear(line).is_none());
+            assert!(parser.hear(line).is_none());
         }
-        let Some(Reply::Best(best)) = listener.hear("bestmove a1a2\tponder b1b2 \r") else { panic!() };
+        let Some(Reply::Best(best)) = parser.hear("bestmove a1a2\tponder b1b2 \r") else { panic!() };
         assert_eq!((best.mv.as_str(), best.ponder.as_deref()), ("a1a2", Some("b1b2")));
         assert_eq!(best.info, Info { score: Some(Eval::Mate(-5)), depth: Some(4) });
-        assert!(listener.hear("info depth 1 score cp 3 lowerbound").is_none());
-        let Some(Reply::Best(best)) = listener.hear("bestmove") else { panic!() };
+        assert!(parser.hear("info depth 1 score cp 3 lowerbound").is_none());
+        let Some(Reply::Best(best)) = parser.hear("bestmove") else { panic!() };
         assert_eq!((best.mv.as_str(), best.info), ("", Info::default()));
     }
 
     #[test]
-    fn fuzz_engine_replies() {
-        let samples = [
-            "option name Move Overhead type spin default 5 min 0 max 9\noption name Ponder type check default false\nuciok",
-            "option name Style type combo default Solid var Solid var All In\noption name Clear type button\nugiok",
-            "info depth 4 multipv 1 score mate -5 pv a1a2\ninfo depth 5 score cp 10\nbestmove a1a2 ponder b1b2",
-            "info string error: no such option\nreadyok",
-        ];
-        crate::fuzz::run(50_000, &samples, |bytes| {
-            let mut listener = Listener::default();
-            for reply in String::from_utf8_lossy(bytes).lines().filter_map(|line| listener.hear(line)) {
-                match reply {
-                    Reply::Option(option) => {
-                        assert!(option.command("5").ok().flatten().is_none_or(|line| line.lines().count() == 1))
-                    }
-                    Reply::Complaint(cause) => assert!(!cause.contains(char::is_control)),
-                    Reply::Best(Best { info: Info { score: Some(score), .. }, .. }) => {
-                        assert_eq!(score.to_string().starts_with('-'), score.centipawns() < 0);
-                    }
-                    _ => {}
-                }
-            }
-        });
-    }
-
-    #[test]
     fn option_values_are_checked() {
-        let set = |line: &str, value| match Listener::default().hear(line) {
+        let set = |line: &str, value| match ReplyParser::default().hear(line) {
             Some(Reply::Option(option)) => option.command(value).map(Option::unwrap_or_default),
             other => panic!("{other:?}"),
         };

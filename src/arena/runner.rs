@@ -13,7 +13,7 @@ use super::schedule::Fixture;
 use super::{Adjudication, BOOK, Context, EVENT, EngineSpec, Error, Openings, Schedule, Termination, TimeLimit};
 use super::{hints, resources};
 use crate::game::{Color, History, Ruleset};
-use crate::record::{GameResult, Record, Turn};
+use crate::record::{AnnotatedMove, GameResult, Record};
 use crate::variants::Catalog;
 
 const REPEATS: &str = "the openings have run out; without a time limit the games from here on are likely to be copies, \
@@ -98,7 +98,9 @@ impl Match {
     /// A game's record before the engines have moved.
     pub(super) fn blank_record(&self, fixture: Fixture, opening: &History) -> Record {
         let mut record = Record::new(opening.start());
-        record.turns.extend(opening.moves().iter().map(|&mv| Turn { comment: BOOK.into(), ..Turn::new(mv) }));
+        record
+            .turns
+            .extend(opening.moves().iter().map(|&mv| AnnotatedMove { comment: BOOK.into(), ..AnnotatedMove::new(mv) }));
         let [white, black] = fixture.engines.map(|index| &self.engines[index]);
         record.set_tag("Event", EVENT);
         record.set_tag("Round", fixture);

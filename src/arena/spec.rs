@@ -195,18 +195,6 @@ mod tests {
     }
 
     #[test]
-    fn fuzz_engine_settings() {
-        let samples =
-            ["tc=40/1:30+0.5 nodes=9 depth=3 ponder=on", "st=0.05 option.Hash=1 args='a' timemargin=5 proto=uci"];
-        crate::fuzz::run(20_000, &samples, |bytes| {
-            if let Ok(engines) = roster("", &[&String::from_utf8_lossy(bytes)]) {
-                engines[0].limits.clock().iter_mut().for_each(|clock| clock.charge(Duration::from_secs(1)));
-                assert!(!engines[0].describe().contains(char::is_control));
-            }
-        });
-    }
-
-    #[test]
     fn bad_settings_are_named() {
         for word in ["./engine", "cmd=", "nodes=0", "depth=x", "st=0", "tc=fast", "ponder=2", "proto=xboard", "args='"]
         {

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::stats::{Estimate, Pentanomial};
 use super::{BOOK, Termination};
 use crate::game::Color;
-use crate::record::{GameResult, Record, Turn};
+use crate::record::{AnnotatedMove, GameResult, Record};
 use crate::text::excerpt;
 
 /// What fastchess, Cute Chess and the PGN standard call forfeits, where their words are not ours.
@@ -145,7 +145,7 @@ fn is_forfeit(termination: &str) -> bool {
         || Termination::ALL.iter().any(|kind| kind.is_forfeit() && kind.to_string() == termination)
 }
 
-pub(super) fn opening(game: &Record) -> &[Turn] {
+pub(super) fn opening(game: &Record) -> &[AnnotatedMove] {
     &game.turns[..game.turns.iter().take_while(|turn| turn.comment == BOOK).count()]
 }
 

@@ -54,10 +54,8 @@ struct Analysis {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    keep_apart(
-        &[("the input", args.file.as_deref()), args.thinking.knowledge.network(), args.position.variant.catalog.file()],
-        &[],
-    );
+    let [network, proof] = args.thinking.knowledge.files();
+    keep_apart(&[("the input", args.file.as_deref()), network, proof, args.position.variant.catalog.file()], &[]);
     let (variant, _) = args.position.variant.read()?;
     let Some(path) = &args.file else {
         let game = args.thinking.limited(args.position.game()?);

@@ -152,7 +152,7 @@ pub struct PositionArgs {
 impl PositionArgs {
     pub fn game(&self) -> anyhow::Result<History> {
         let variant = self.variant.read()?.0;
-        let start = self.fen.as_ref().map_or(Ok(variant.start()), |fen| variant.position(fen));
+        let start = variant.position_or_start(self.fen.as_deref());
         let start = start.with_context(|| format!("--fen is not a position of {variant}"))?;
         record::play_moves(start, self.moves.as_deref().unwrap_or_default()).context("--moves")
     }

@@ -1,8 +1,8 @@
 //! `neutron data`: positions for training the networks.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::fs;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -12,13 +12,9 @@ use indicatif::ProgressBar;
 
 use super::common::{EncodingArg, VariantArg, threads_parser};
 use super::files::keep_apart;
-use crate::eval::{Evaluator, Network};
+use crate::eval::{self, Evaluator, Network};
 use crate::shard::Shard;
-use crate::tables::{self, FULL_PAWNS, Neutreeko, Table};
 use crate::training::{self, Dataset, Source};
-
-/// Room for the most `--positions` of any game.
-const MAX_DATA: u64 = 80 << 20;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -77,16 +73,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn generate(args: &Generate) -> anyhow::Result<()> {
     let (variant, catalog) = args.variant.read()?;
-    let source = match &args.table_path {
-        _ if args.exact && Neutreeko::solves(variant) => Source::Neutreeko,
-        None if !args.exact => Source::SelfPlay { nodes: args.nodes, network: args.eval_file.clone() },
-        dir => {
-            let dir = dir.clone().or_else(tables::default_dir).context("this user has no data folder")?;
-            let table = Table::open(&dir, variant)?.filter(|table| table.header().pawns == FULL_PAWNS);
-            Source::Exact(Box::new(
-                table.with_context(|| format!("{} has no full table for {variant}", dir.display()))?,
-            ))
-        }
+    let source = match args.exact || args.table_path.is_some() {
+        true => Source::exact(variant, args.table_path.clone())?,
+        false => Source::SelfPlay { nodes: args.nodes, network: args.eval_file.clone() },
     };
     let mut excluded = HashSet::new();
     for file in &args.exclude {
@@ -109,13 +98,9 @@ fn generate(args: &Generate) -> anyhow::Result<()> {
 
 fn score(network: &Path, data: &Path) -> anyhow::Result<()> {
     keep_apart(&[("the network", Some(network)), ("the data", Some(data))], &[]);
-    let network = Network::read(network).with_context(|| format!("cannot use {}", network.display()))?;
-    let mut bytes = Vec::new();
-    let read = File::open(data).and_then(|file| file.take(MAX_DATA + 1).read_to_end(&mut bytes));
-    let length = read.with_context(|| format!("cannot read {}", data.display()))?;
-    ensure!(length as u64 <= MAX_DATA, "{} is larger than {} MiB", data.display(), MAX_DATA >> 20);
-    let (layout, samples) =
-        training::decode(&bytes).with_context(|| format!("{} is not training data", data.display()))?;
+    let network = Network::read(network, &eval::built_in_layouts())
+        .with_context(|| format!("cannot use {}", network.display()))?;
+    let (layout, samples) = training::read(data).with_context(|| data.display().to_string())?;
     ensure!(layout == network.layout, "the data is for {layout} and the network for {}", network.layout);
     let (mut evaluator, mut out) = (Evaluator::new(Arc::new(network)), BufWriter::new(io::stdout()));
     samples.iter().try_for_each(|sample| writeln!(out, "{}", evaluator.score_view(&sample.view)))?;

@@ -9,7 +9,7 @@ use super::streams::note;
 use crate::engine::Engine;
 use crate::game::{Position, Ruleset};
 use crate::search::{Report, Score};
-use crate::tables::{self, Neutreeko, Solution, Table, TableKind};
+use crate::tables::{self, Neutreeko, Table, TableKind};
 
 #[derive(Clone, clap::Args)]
 pub struct KnowledgeArgs {
@@ -29,29 +29,28 @@ pub struct KnowledgeArgs {
 
 impl KnowledgeArgs {
     pub fn engine(&self, resources: EngineArgs) -> anyhow::Result<Engine> {
-        if let Some(dir) = &self.table_path {
-            anyhow::ensure!(dir.is_dir(), "--table-path: {} is not a folder", dir.display());
-        }
-        let mut engine = Engine::new()?;
+        let dir =
+            Engine::table_folder(self.table_path.clone()).map_err(|error| anyhow::anyhow!("--table-path {error}"))?;
+        let mut engine = Engine::with_all_knowledge()?;
         engine.set_hash(resources.hash)?;
         engine.set_threads(resources.threads)?;
         engine.set_eval_file(self.eval_file.as_deref())?;
         engine.set_proof_file(self.proof_file.as_deref())?;
         engine.warm_up();
-        engine.set_table_path(self.table_path.clone().or_else(Engine::default_table_path));
+        engine.set_table_path(dir);
         engine.set_use_tables(!self.no_tables);
         Ok(engine)
     }
 
-    pub fn network(&self) -> Named<'_> {
-        ("--eval-file", self.eval_file.as_deref())
+    pub fn files(&self) -> [Named<'_>; 2] {
+        [("--eval-file", self.eval_file.as_deref()), ("--proof-file", self.proof_file.as_deref())]
     }
 
     /// Gets the engine ready for a game, and says once for each if a folder or a network that was named has nothing
     /// for it.
     pub fn prepare(&self, engine: &mut Engine, variant: Ruleset) {
         static CHECKED: Mutex<Vec<Ruleset>> = Mutex::new(Vec::new());
-        engine.prepare(&variant.start());
+        engine.prepare(variant);
         let mut checked = CHECKED.lock().expect("no holder of the lock can panic");
         if checked.contains(&variant) {
             return;
@@ -61,7 +60,7 @@ impl KnowledgeArgs {
         if let Some(dir) = self.table_path.as_ref().filter(|dir| !has_table(dir) && !Neutreeko::solves(variant)) {
             note(format_args!("warning: there is no table for {variant} in {}", dir.display()));
         }
-        if let Some(own) = engine.proof_game().filter(|&own| own != variant) {
+        if let Some(own) = engine.proof_ruleset().filter(|&own| own != variant) {
             note(format_args!("warning: --proof-file is of {}", own.unlike(variant)));
         }
         if let Some(own) = engine.misfit(variant) {
@@ -92,12 +91,11 @@ impl KnowledgeArgs {
 
     /// The command that builds the position's table, if that is missing.
     fn build_command(&self, position: &Position) -> Option<String> {
-        let game = TableKind::covering(position)?;
+        let kind = TableKind::covering(position)?;
         let dir = self.table_path.clone().or_else(Engine::default_table_path);
-        let built = dir.is_some_and(|dir| {
-            Table::open(&dir, game.ruleset()).is_ok_and(|table| table.is_some_and(|table| table.covers(position)))
-        });
         let path = self.table_path.as_ref().map_or(String::new(), |dir| format!(" --path {dir:?}"));
-        (!built).then(|| format!("neutron tables build --variant {game}{path}"))
+        let is_built =
+            dir.is_some_and(|dir| Table::open_full(&dir, position.ruleset()).is_ok_and(|table| table.is_some()));
+        (!is_built).then(|| format!("neutron tables build --variant {kind}{path}"))
     }
 }

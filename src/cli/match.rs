@@ -15,7 +15,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::common::VariantArg;
 use super::files::keep_apart;
 use super::streams::{bad_usage, note};
-use super::summary::{self, Summary};
+use super::summary::{self, MatchReport};
 use crate::arena::{
     self, Adjudication, Allowance, Archive, Context, EngineSpec, Match, News, Openings, RandomLines, Schedule,
     Scoreboard, Tally, TimeLimit, Tournament, Traffic,
@@ -155,7 +155,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let outcome = scoreboard.play(&plan, &done, archive.as_mut(), |news| match news {
         News::Warning(warning) => note(format!("warning: {warning}")),
         News::Scored(scoreboard) => {
-            let (games, summary) = (scoreboard.tally.games, Summary(scoreboard));
+            let (games, summary) = (scoreboard.tally.games, MatchReport(scoreboard));
             progress.inc(1);
             if !progress.is_hidden() {
                 progress.set_message(summary.running_score());
@@ -167,7 +167,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     });
     progress.finish_and_clear();
 
-    let (summary, interrupted) = (Summary(&scoreboard), scoreboard.is_open(&plan));
+    let (summary, interrupted) = (MatchReport(&scoreboard), scoreboard.is_open(&plan));
     if outcome.is_ok() || scoreboard.tally.games > 0 {
         summary.print(args.summary.json, interrupted)?;
     }

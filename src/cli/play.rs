@@ -11,11 +11,10 @@ use super::thinking::{ThinkingArgs, think};
 use super::{drawing, quiz};
 use crate::engine::Engine;
 use crate::game::{Color, Family, History, Ruleset, Step};
-use crate::record::{Fault, GameResult, Record, Turn, play_steps};
+use crate::record::{Fault, Record, Typed, typed_turn};
 use crate::search::Limits;
 use crate::text::{LongLine, excerpt, read_line};
-use crate::wording::texts;
-use crate::wording::{in_words, numbering};
+use crate::wording::{in_words, numbering, texts};
 
 const COMMANDS: &str = "Commands: hint, moves, board, fen, undo, switch (sides), rules, new, pgn, quit.";
 
@@ -80,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         anyhow::ensure!(!line.cut, LongLine);
         match line.text.to_lowercase().as_str() {
             "quit" | "exit" | "q" => break,
-            text => sitting.obey(text)?,
+            _ => sitting.obey(&line.text)?,
         }
     }
     writeln!(sitting.out)?;
@@ -89,7 +88,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 impl Sitting {
     fn obey(&mut self, text: &str) -> io::Result<()> {
-        match text {
+        match text.to_lowercase().as_str() {
             "" => Ok(()),
             "help" | "?" => writeln!(self.out, "{}{COMMANDS}", self.example()),
             "board" => self.draw_board(),
@@ -122,15 +121,13 @@ impl Sitting {
         if self.game.outcome().is_some() {
             return writeln!(self.out, "The game is over. Type undo, new, pgn or quit.");
         }
-        let first = self.half_turn.filter(|_| !text.contains(','));
-        let read = play_steps(self.game.position(), &first.map_or(text.to_owned(), |first| format!("{first},{text}")));
-        match read.as_ref().map(|(turns, half)| (&turns[..], *half)) {
-            Ok((&[turn], None)) => {
+        match typed_turn(self.game.position(), self.half_turn, text) {
+            Ok(Some(Typed::Turn(turn))) => {
                 self.game.push(turn);
                 self.advance()
             }
-            Ok(([], half @ Some(_))) => {
-                self.half_turn = half;
+            Ok(Some(Typed::Half(step))) => {
+                self.half_turn = Some(step);
                 Ok(())
             }
             Err(fault @ Fault::Ambiguous { .. }) => writeln!(self.out, "{fault}."),
@@ -199,12 +196,9 @@ impl Sitting {
     }
 
     fn record(&self) -> Record {
-        let mut record = Record::new(self.game.start());
+        let mut record = Record::of(&self.game);
         record.set_tag(&self.human.to_string(), "Player");
         record.set_tag(&(!self.human).to_string(), format!("Neutron, skill level {}", self.skill));
-        record.turns = self.game.moves().iter().copied().map(Turn::new).collect();
-        record.result =
-            self.game.outcome().map_or(GameResult::Unfinished, |outcome| GameResult::won_by(outcome.winner));
         record
     }
 }

@@ -1,11 +1,10 @@
 //! `neutron proof`: checks, exports and abridges the files that `neutron solve` writes.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::json;
 
@@ -14,9 +13,10 @@ use super::files::keep_apart;
 use super::streams::even_if_closed;
 use crate::engine::Engine;
 use crate::game::History;
-use crate::proof::{MAGIC, Proof};
-use crate::variants::definition;
-use crate::{solver, staged};
+use crate::proof::Proof;
+use crate::solver;
+use crate::variants::own_definition;
+use crate::wording::side_name;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -38,7 +38,7 @@ pub enum Args {
         output: PathBuf,
         /// Leave out each position that the solver wins in this many expansions
         #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
-        nodes: u64,
+        expansions: u64,
     },
 }
 
@@ -61,11 +61,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             }
             out.flush()?;
         }
-        Args::Abridge { output, nodes, .. } => {
-            check_replaceable(output)?;
+        Args::Abridge { output, expansions, .. } => {
+            Proof::check_writable(output)?;
             check(&proof, file)?;
-            let mut prover = Engine::new()?.prover(&History::new(proof.game.position()), 64, 1)?;
-            let report = write_proof(&solver::abridge(&proof, &mut prover, *nodes)?, output)?;
+            let mut prover = Engine::new()?.new_prover(&History::new(proof.game.position()), 64, 1)?;
+            let report = write_proof(&solver::abridge(&proof, &mut prover, *expansions)?, output)?;
             even_if_closed(writeln!(io::stdout(), "{report}"))?;
         }
     }
@@ -85,11 +85,11 @@ fn describe(proof: &Proof, as_json: bool) -> String {
     let (Proof { winner, turns, claims, .. }, position) = (proof, proof.game.position());
     let variant = position.ruleset();
     if as_json {
-        let (fen, winner) = (position.to_string(), winner.to_string().to_lowercase());
+        let (fen, winner) = (position.to_string(), side_name(*winner));
         let positions = claims.len();
         return json!({ "variant": variant.name(), "fen": fen, "winner": winner, "turns": turns, "positions": positions }).to_string();
     }
-    let rules = if variant.is_built_in() { String::new() } else { format!(" = {}", definition(variant)) };
+    let rules = own_definition(variant).map_or(String::new(), |definition| format!(" = {definition}"));
     format!(
         "The proof holds, with {} positions.\nIn {variant}{rules}, from {position}, {winner} wins within {turns} turns, \
          unless a move limit or the fifty-move rule comes first.",
@@ -97,24 +97,8 @@ fn describe(proof: &Proof, as_json: bool) -> String {
     )
 }
 
-/// Fails, before the work is done, if the file holds something other than a proof or cannot be made.
-pub fn check_replaceable(path: &Path) -> Result<()> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        File::open(path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start))?;
-    }
-    ensure!(start.is_empty() || start == MAGIC, "{} is not a proof, and would be overwritten", path.display());
-    let folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
-    ensure!(folder && !path.is_dir(), "cannot write {}: it is a folder, or its folder does not exist", path.display());
-    Ok(())
-}
-
 /// Returns a line that says what was written.
 pub fn write_proof(proof: &Proof, path: &Path) -> Result<String> {
-    let bytes = proof.to_bytes();
-    staged::write(path, &bytes)
-        .map_err(|error| anyhow!("{error}"))
-        .with_context(|| format!("cannot write {}", path.display()))?;
-    let (positions, size) = (HumanCount(proof.claims.len() as u64), DecimalBytes(bytes.len() as u64));
+    let (positions, size) = (HumanCount(proof.claims.len() as u64), DecimalBytes(proof.write(path)?));
     Ok(format!("Wrote {} ({positions} positions, {size}).", path.display()))
 }

@@ -1,6 +1,5 @@
 //! `neutron puzzles`.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,9 +11,10 @@ use super::common::{EngineArgs, RecordArgs};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
+use crate::annotation::puzzle_epd;
 use crate::engine::Engine;
-use crate::engine::puzzles::Puzzle;
-use crate::game::{Family, Position, Ruleset};
+use crate::engine::puzzles::{Finder, Puzzle};
+use crate::game::{Position, Ruleset};
 use crate::json;
 use crate::record::Record;
 use crate::search::Control;
@@ -54,14 +54,6 @@ pub struct Args {
     json: bool,
 }
 
-struct Finder<'a> {
-    args: &'a Args,
-    engine: Engine,
-    seen: HashSet<u64>,
-    bar: ProgressBar,
-    wanted: u64,
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     keep_apart(&[("the input", args.file.as_deref()), args.records.variant.catalog.file()], &[]);
     let (variant, _) = args.records.variant.read()?;
@@ -69,14 +61,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
     args.knowledge.prepare(&mut engine, variant);
     let wanted = args.count.or(args.file.is_none().then_some(10)).map_or(u64::MAX, u64::from);
     let bar = if wanted == u64::MAX { ProgressBar::hidden() } else { ProgressBar::new(wanted) };
-    let (mut finder, mut status) =
-        (Finder { args: &args, engine, seen: HashSet::new(), bar, wanted }, ExitCode::SUCCESS);
+    let (control, mut status) = (Control::default(), ExitCode::SUCCESS);
+    let mut finder = Finder::new(&mut engine, &control, args.min_turns, args.max_turns);
+    let print = |puzzle: Option<Puzzle>, game: u32| {
+        let Some(puzzle) = puzzle else { return Ok(()) };
+        let id = puzzle.id(game);
+        let line = if args.json { json::puzzle(&puzzle, &id).to_string() } else { puzzle_epd(&puzzle, &id) };
+        bar.inc(1);
+        bar.suspend(|| writeln!(io::stdout(), "{line}"))
+    };
+    let wants_more = || bar.position() < wanted;
 
     if let Some(path) = &args.file {
-        for (number, game) in (1..).zip(args.records.reader(path)?) {
+        for (number, game) in (1..).zip(args.records.reader(path)?).take_while(|_| wants_more()) {
             match game.map_err(|error| error.to_string()).and_then(|game| positions_of(&game, number, variant)) {
-                Ok(positions) if finder.look_through(&positions, number)? => {}
-                Ok(_) => break,
+                Ok(positions) => {
+                    for position in positions.iter().take_while(|_| wants_more()) {
+                        print(finder.at(position)?, number)?;
+                    }
+                }
                 Err(cause) => {
                     note(format_args!("error: game {number}, {cause}"));
                     status = ExitCode::FAILURE;
@@ -84,20 +87,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
             }
         }
     } else {
-        for number in 1..=args.games {
-            let is_wanted = |puzzle: &Puzzle| args.wants(puzzle) && !finder.seen.contains(&puzzle.position.key());
-            let found = finder.engine.casual_puzzle(variant, (args.seed, number), is_wanted, &Control::default())?;
-            if let Some(puzzle) = found {
-                finder.seen.insert(puzzle.position.key());
-                finder.print(&puzzle, number)?;
-            }
-            if !finder.wants_more() {
-                break;
-            }
+        for number in (1..=args.games).take_while(|_| wants_more()) {
+            print(finder.in_casual_game(variant, args.seed, number)?, number)?;
         }
     }
-    let found = finder.bar.position();
-    finder.bar.finish_and_clear();
+    let found = bar.position();
+    bar.finish_and_clear();
     ensure!(found > 0, "found no position with exactly one solution that can be proved");
     if found < wanted && wanted < u64::MAX {
         note(format_args!("warning: found only {found} of {wanted} puzzles"));
@@ -116,55 +111,4 @@ fn positions_of(game: &Record, number: u32, variant: Ruleset) -> Result<Vec<Posi
         Some(*position)
     });
     Ok(std::iter::once(game.start).chain(later).collect())
-}
-
-impl Finder<'_> {
-    /// Prints one game's puzzles, and returns whether more are wanted.
-    fn look_through(&mut self, positions: &[Position], game: u32) -> Result<bool> {
-        for position in positions {
-            if self.wants_more()
-                && self.seen.insert(position.key())
-                && let Some(puzzle) = self.engine.puzzle(position, &Control::default())?
-                && self.args.wants(&puzzle)
-            {
-                self.print(&puzzle, game)?;
-            }
-        }
-        Ok(self.wants_more())
-    }
-
-    fn wants_more(&self) -> bool {
-        self.bar.position() < self.wanted
-    }
-
-    fn print(&self, puzzle: &Puzzle, game: u32) -> io::Result<()> {
-        let id = puzzle.id(game);
-        let line = if self.args.json { json::puzzle(puzzle, &id).to_string() } else { as_epd(puzzle, &id) };
-        self.bar.inc(1);
-        self.bar.suspend(|| writeln!(io::stdout(), "{line}"))
-    }
-}
-
-impl Args {
-    fn wants(&self, puzzle: &Puzzle) -> bool {
-        puzzle.fits(self.min_turns, self.max_turns)
-    }
-}
-
-fn as_epd(puzzle: &Puzzle, id: &str) -> String {
-    let Puzzle { position, solution, turns, is_shortest, depth } = puzzle;
-    let (fen, mover) = (position.to_string(), position.side_to_move());
-    let mut fields: Vec<&str> = fen.split(' ').collect();
-    let number = fields.pop().unwrap_or_default();
-    let clock = (position.ruleset().family() == Family::NeutralKing)
-        .then(|| format!(" hmvc {};", fields.pop().unwrap_or_default()));
-    let task = turns.map_or(format!("{mover} saves the draw"), |turns| {
-        format!("{mover} wins {} {turns} turns", if *is_shortest { "in" } else { "within" })
-    });
-    let depth = depth.map_or(String::new(), |depth| format!(" acd {depth};"));
-    format!(
-        "{}{depth} bm {solution}; c0 \"{task}\"; fmvn {number};{} id \"{id}\";",
-        fields.join(" "),
-        clock.unwrap_or_default()
-    )
 }

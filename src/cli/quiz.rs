@@ -10,12 +10,12 @@ use super::common::EncodingArg;
 use super::drawing;
 use super::thinking::think;
 use crate::engine::Engine;
-use crate::game::{History, Move, Ruleset, Step, Variant};
-use crate::record::{Listed, PositionList, play_steps};
+use crate::engine::puzzles::variant_in;
+use crate::game::{History, Move, Ruleset, Step};
+use crate::record::{PositionList, Typed, typed_turn};
 use crate::search::Limits;
 use crate::text::{LongLine, excerpt, read_line, shortened};
-use crate::wording::in_words;
-use crate::wording::texts;
+use crate::wording::{in_words, texts};
 
 enum Answer {
     Turn(Move),
@@ -34,9 +34,9 @@ pub fn run(
     let mut puzzles = puzzles.with_context(|| format!("{} is not a list of puzzles of {variant}", file.display()))?;
     puzzles.retain(|puzzle| !puzzle.best.is_empty());
     ensure!(!puzzles.is_empty(), "{} has no position with a `bm`", file.display());
-    // The boards of several games look alike, and `neutron puzzles` names the game first in each id.
-    let named = |puzzle: &Listed| puzzle.id.as_ref()?.split_once(" game ")?.0.parse::<Variant>().ok();
-    if let Some(other) = puzzles.iter().filter_map(named).find(|&other| variant != other.into()) {
+    // The boards of several games look alike.
+    let mut named = puzzles.iter().filter_map(|puzzle| variant_in(puzzle.id.as_ref()?));
+    if let Some(other) = named.find(|&other| other != variant.name()) {
         bail!("these puzzles are of {other}; add --variant {other}");
     }
 
@@ -77,8 +77,7 @@ fn ask(game: &History, solution: Move, out: &mut impl Write) -> Result<Answer> {
         out.flush()?;
         let Some(line) = read_line(&mut io::stdin().lock())? else { return Ok(Answer::Quit) };
         ensure!(!line.cut, LongLine);
-        let text = first.take().map_or(line.text.clone(), |first| format!("{first},{}", line.text));
-        match (line.text.to_lowercase().as_str(), play_steps(game.position(), &text)) {
+        match (line.text.to_lowercase().as_str(), typed_turn(game.position(), first.take(), &line.text)) {
             ("quit" | "exit" | "q", _) => return Ok(Answer::Quit),
             ("skip", _) => return Ok(Answer::Skip),
             ("hint" | "help" | "?", _) => {
@@ -86,9 +85,9 @@ fn ask(game: &History, solution: Move, out: &mut impl Write) -> Result<Answer> {
                 let hint = if second == Step::NONE { first.from().to_string() } else { first.to_string() };
                 writeln!(out, "It begins with {hint}. Type the whole turn, or skip or quit.")?;
             }
-            (_, Ok((turns, None))) if turns.len() == 1 => return Ok(Answer::Turn(turns[0])),
-            (_, Ok((turns, half))) if turns.is_empty() => first = half,
-            _ => writeln!(out, "'{}' is not a legal move; write one like c3a3,c1c4 or b1b4.", excerpt(&text))?,
+            (_, Ok(Some(Typed::Turn(turn)))) => return Ok(Answer::Turn(turn)),
+            (_, Ok(Some(Typed::Half(step)))) => first = Some(step),
+            _ => writeln!(out, "'{}' is not a legal move; write one like c3a3,c1c4 or b1b4.", excerpt(&line.text))?,
         }
     }
 }

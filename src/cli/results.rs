@@ -9,7 +9,7 @@ use anyhow::ensure;
 use super::common::RecordArgs;
 use super::files::keep_apart;
 use super::streams::note;
-use super::summary::{self, Summary};
+use super::summary::{self, MatchReport};
 use crate::arena::{Merger, Omission, Scoreboard, Tally};
 use crate::text::{excerpt, shortened};
 
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "--sprt compares two engines, and these games have {}",
         names.len()
     );
-    let summary = Summary(&scoreboard);
+    let summary = MatchReport(&scoreboard);
     summary.print(args.summary.json, false)?;
     Ok(if failed { ExitCode::FAILURE } else { summary.exit_code() })
 }

@@ -37,8 +37,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let [network, proof] = args.thinking.knowledge.files();
     keep_apart(
-        &[("the input", Some(&args.file)), args.thinking.knowledge.network(), args.records.variant.catalog.file()],
+        &[("the input", Some(&args.file)), network, proof, args.records.variant.catalog.file()],
         &[("--pgn", args.pgn.as_deref())],
     );
     let games = args.records.reader(&args.file)?;
@@ -104,7 +105,7 @@ fn create(path: &Path) -> anyhow::Result<StagedFile> {
     StagedFile::create(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// As text, since a closed pipe here is a failure and must not pass for a closed standard output.
+/// Drops the error's type, so that `main` does not take a broken pipe here for a closed standard output.
 fn unwritten(error: io::Error) -> anyhow::Error {
     anyhow::anyhow!("cannot write the annotated games: {error}")
 }

@@ -35,7 +35,8 @@ impl Reviewed<'_> {
         }
 
         for turn in turns {
-            let (mark, advice) = label(turn).map(|label| (label.mark, advice(turn, &label))).unwrap_or_default();
+            let (mark, advice) =
+                label(turn).map(|label| (label.mark.to_string(), advice(turn, &label))).unwrap_or_default();
             let played = format!("{}{mark}", turn.played());
             let row = format!("{:<7}{played:<13}{:<25}{advice}", numbering(&turn.position), score_after(turn));
             writeln!(out, "{}", row.trim_end())?;
@@ -46,17 +47,17 @@ impl Reviewed<'_> {
         } else {
             format!("Result: {}", record.result)
         };
-        let [white, black] = SIDES.map(|side| review.summary(side)).map(|play| play.blunders + play.mistakes);
+        let [white, black] = SIDES.map(|side| review.summary(side)).map(|play| play.blunders + play.poor);
         let end = outcome.map_or(recorded, |outcome| outcome.to_string());
         writeln!(out, "\n{end}. Mistakes: White {white}, Black {black}.")?;
         for turn in turns.iter().filter(|turn| turn.mistake.is_some()) {
             writeln!(out, "Before {:<7}--fen \"{}\"", numbering(&turn.position), turn.position)?;
         }
         for side in SIDES {
-            let Summary { turns, best, blunders, mistakes, inaccuracies } = review.summary(side);
+            let Summary { turns, best, blunders, poor, dubious } = review.summary(side);
             writeln!(
                 out,
-                "{side} found a best turn {best} times out of {turns}: ?? {blunders}, ? {mistakes}, ?! {inaccuracies}."
+                "{side} found a best turn {best} times out of {turns}: ?? {blunders}, ? {poor}, ?! {dubious}."
             )?;
         }
         review.turning_point(record.result.winner()).map(|at| write_lesson(out, &turns[at])).transpose()?;
@@ -74,9 +75,9 @@ fn write_lesson(out: &mut impl Write, turn: &Judgement) -> io::Result<()> {
         [] => String::new(),
         shown => format!(": {}{}", texts(shown).join(" "), if shown.len() + 1 < moves.len() { " ..." } else { "" }),
     };
-    writeln!(out, "After {:<10} {}{}", turn.played(), score_after(turn), rest(&turn.own.moves))?;
+    writeln!(out, "After {:<10} {}{}", turn.played(), score_after(turn), rest(&turn.played_line.moves))?;
     writeln!(out, "After {:<10} {}{}", better[0], best_score(turn), rest(better))?;
-    let end = turn.own.moves.iter().fold(position, |position, &turn| position.play(turn));
+    let end = turn.played_line.moves.iter().fold(position, |position, &turn| position.play(turn));
     match end.outcome() {
         Some(outcome) => writeln!(out, "With best play after {}, the game ends in {end}. {outcome}.", turn.played()),
         None => Ok(()),

@@ -16,13 +16,14 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::common::{EngineArgs, PositionArgs, Side, hash_parser, threads_parser};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
-use super::proof::{check_replaceable, write_proof};
+use super::proof::write_proof;
 use super::streams::{even_if_closed, note};
 use crate::arena::seconds;
-use crate::engine::solve::{Answer, Event, Orders};
+use crate::engine::solving::{Answer, Event, Orders};
 use crate::game::{Color, History};
 use crate::json;
-use crate::wording::{standing, texts, verdict};
+use crate::proof::Proof;
+use crate::wording::{progress_in_words, texts, verdict};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -77,19 +78,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut inputs = vec![args.knowledge.network(), args.position.variant.catalog.file()];
+    let mut inputs = vec![args.position.variant.catalog.file()];
+    inputs.extend(args.knowledge.files());
     inputs.extend(args.using.iter().map(|path| ("--using", Some(path.as_path()))));
     keep_apart(&inputs, &[("--proof", args.proof.as_deref()), ("--checkpoint", args.checkpoint.as_deref())]);
-    args.proof.as_deref().map(check_replaceable).transpose()?;
+    args.proof.as_deref().map(Proof::check_writable).transpose()?;
     let mut game = args.position.game()?;
     game.set_move_limit(args.move_limit);
 
     let mut engine = args.knowledge.engine(EngineArgs { threads: 1, hash: 2 })?;
     args.knowledge.prepare(&mut engine, game.position().ruleset());
     let threads = args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
-    let mut prover = engine.prover(&game, args.hash, threads)?;
-    let mut problem = engine.problem(&game, &mut prover)?;
-    args.using.iter().chain(&args.knowledge.proof_file).try_for_each(|path| problem.study(path))?;
+    let mut prover = engine.new_prover(&game, args.hash, threads)?;
+    let mut solving = engine.solving(&game, &mut prover)?;
+    args.using.iter().chain(&args.knowledge.proof_file).try_for_each(|path| solving.study(path))?;
 
     let interrupted = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
@@ -100,10 +102,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (checkpoint, checkpoint_interval) = (args.checkpoint.as_deref(), args.checkpoint_interval);
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_msg}")?);
     let orders = Orders { winners, time: args.time, nodes: None, checkpoint, checkpoint_interval, must_stop };
-    let answer = problem.solve(&orders, |event| match event {
+    let answer = solving.solve(&orders, |event| match event {
         Event::Resumed(spent) => bar.suspend(|| note(format_args!("Resuming after {}.", HumanDuration(spent)))),
         Event::Working(answer) => {
-            bar.set_message(format!("{}  {}", effort(answer), standing(answer.progress.as_ref())))
+            bar.set_message(format!("{}  {}", effort(answer), progress_in_words(answer.progress.as_ref())))
         }
         Event::NotSaved(error) => bar.suspend(|| note(format_args!("warning: no checkpoint was written: {error}"))),
     });
@@ -113,7 +115,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let out = &mut io::stdout();
     even_if_closed(match (args.split, &answer.progress) {
         (Some(jobs), Some(progress)) if !must_stop() => {
-            let lines = problem.split(progress.leader, jobs as usize);
+            let lines = solving.split(progress.leader, jobs as usize);
             lines.iter().try_for_each(|line| writeln!(out, "{}", texts(&[game.moves(), line].concat()).join(" ")))
         }
         (Some(_), _) => {
@@ -126,17 +128,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some((path, win)) = args.proof.as_ref().zip(answer.win.or(answer.late_win)) {
         let bar = ProgressBar::new_spinner().with_message("Writing out the proof, and checking it");
         bar.enable_steady_tick(Duration::from_millis(200));
-        let proof = problem.proof(win, must_stop);
+        let proof = solving.proof(win, must_stop);
         bar.finish_and_clear();
         let report = write_proof(&proof?, path)?;
         even_if_closed(if args.json { Ok(()) } else { writeln!(out, "{report}") })?;
     }
-    problem.unsaved.map_or(Ok(()), Err).context("the last checkpoint was not written")?;
+    solving.unsaved.map_or(Ok(()), Err).context("the last checkpoint was not written")?;
     Ok(if must_stop() { ExitCode::from(130) } else { ExitCode::SUCCESS })
 }
 
 fn effort(answer: &Answer) -> String {
-    match answer.is_exact {
+    match answer.exact {
         true => "No search was needed.".to_owned(),
         false => format!("{} expansions in {:.1} s.", HumanCount(answer.nodes), answer.time.as_secs_f64()),
     }

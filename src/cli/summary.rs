@@ -21,7 +21,7 @@ pub struct Args {
     pub json: bool,
 }
 
-pub struct Summary<'a>(pub &'a Scoreboard);
+pub struct MatchReport<'a>(pub &'a Scoreboard);
 
 impl Args {
     pub fn sprt(&self) -> Option<Sprt> {
@@ -30,7 +30,7 @@ impl Args {
     }
 }
 
-impl Summary<'_> {
+impl MatchReport<'_> {
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self.0.accepted() {
             Some(Hypothesis::H0) => 3,

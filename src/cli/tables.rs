@@ -91,14 +91,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if variant.is_some_and(Neutreeko::solves) {
         return threads.install(|| neutreeko(&args.command)).map(|()| ExitCode::SUCCESS);
     }
-    let game = variant.map(|variant| {
+    let kind = variant.map(|variant| {
         TableKind::of(variant).with_context(|| format!("{variant} has no table: only the 5x5 games are solved"))
     });
-    let game = game.transpose()?;
+    let kind = kind.transpose()?;
     threads.install(|| match &args.command {
-        Command::Build(args) => build(&dir, game.unwrap_or(TableKind::Neutron), args).map(|()| ExitCode::SUCCESS),
-        Command::Verify(args) => for_each_table(&dir, game, |table| verify(table, args)),
-        Command::Info(_) => for_each_table(&dir, game, info),
+        Command::Build(args) => build(&dir, kind.unwrap_or(TableKind::Neutron), args).map(|()| ExitCode::SUCCESS),
+        Command::Verify(args) => for_each_table(&dir, kind, |table| verify(table, args)),
+        Command::Info(_) => for_each_table(&dir, kind, info),
     })
 }
 
@@ -119,14 +119,14 @@ fn neutreeko(command: &Command) -> Result<()> {
     Ok(())
 }
 
-fn build(dir: &Path, game: TableKind, args: &BuildArgs) -> Result<()> {
-    let path = tables::path_in(dir, game);
-    if !args.force && is_built(dir, game, args.pawns)? {
+fn build(dir: &Path, kind: TableKind, args: &BuildArgs) -> Result<()> {
+    let path = tables::path_in(dir, kind);
+    if !args.force && is_built(dir, kind, args.pawns)? {
         return Ok(say(format_args!("{} is already built; --force builds it again.", path.display()))?);
     }
-    let build = Build::new(dir, game, args.pawns)?;
+    let build = Build::new(dir, kind, args.pawns)?;
     let (memory, disk) = (DecimalBytes(build.memory()), DecimalBytes(build.disk()));
-    say(format_args!("Solving {game} needs {memory} of memory and up to {disk} of disk space."))?;
+    say(format_args!("Solving {kind} needs {memory} of memory and up to {disk} of disk space."))?;
     if !args.skip_checks {
         build.check_room()?;
     }
@@ -155,11 +155,11 @@ fn build(dir: &Path, game: TableKind, args: &BuildArgs) -> Result<()> {
 }
 
 /// Whether the table is there and sound. Fails if the file in its place may be worth keeping.
-fn is_built(dir: &Path, game: TableKind, pawns: u8) -> Result<bool> {
+fn is_built(dir: &Path, kind: TableKind, pawns: u8) -> Result<bool> {
     let checked = |table: Table| verify_checksums(&table).map(|()| table.header().pawns);
-    match Table::open(dir, game.ruleset()).and_then(|table| table.map(checked).transpose()) {
+    match Table::open(dir, kind.ruleset()).and_then(|table| table.map(checked).transpose()) {
         Ok(Some(found)) if found > pawns => {
-            bail!("{} is for {found} pawns a side; --force replaces it", tables::path_in(dir, game).display())
+            bail!("{} is for {found} pawns a side; --force replaces it", tables::path_in(dir, kind).display())
         }
         Ok(found) => Ok(found == Some(pawns)),
         Err(error) if error.is_damage() => {
@@ -171,11 +171,11 @@ fn is_built(dir: &Path, game: TableKind, pawns: u8) -> Result<bool> {
 }
 
 /// Runs `job` on the game's table, or else on each one in the folder. A bad table does not hide the next.
-fn for_each_table(dir: &Path, game: Option<TableKind>, job: impl Fn(&Table) -> Result<()>) -> Result<ExitCode> {
-    let games = game.map_or(TableKind::ALL.to_vec(), |game| vec![game]);
-    let tables: Vec<_> = games.iter().filter_map(|game| Table::open(dir, game.ruleset()).transpose()).collect();
-    let (dir, game) = (dir.display(), games[0]);
-    ensure!(!tables.is_empty(), "no {game} table in {dir}; `neutron tables build --variant {game}` makes it");
+fn for_each_table(dir: &Path, kind: Option<TableKind>, job: impl Fn(&Table) -> Result<()>) -> Result<ExitCode> {
+    let kinds = kind.map_or(TableKind::ALL.to_vec(), |kind| vec![kind]);
+    let tables: Vec<_> = kinds.iter().filter_map(|kind| Table::open(dir, kind.ruleset()).transpose()).collect();
+    let (dir, kind) = (dir.display(), kinds[0]);
+    ensure!(!tables.is_empty(), "no {kind} table in {dir}; `neutron tables build --variant {kind}` makes it");
     let mut status = ExitCode::SUCCESS;
     for table in tables {
         match table.map_err(anyhow::Error::from).and_then(|table| job(&table)) {
@@ -211,9 +211,9 @@ fn verify_checksums(table: &Table) -> Result<(), TableError> {
 fn info(table: &Table) -> Result<()> {
     let (mut out, header) = (io::stdout(), table.header());
     writeln!(out, "Table        {}", table.path().display())?;
-    writeln!(out, "Game         {}\nPawns        {} a side", header.game, header.pawns)?;
+    writeln!(out, "Game         {}\nPawns        {} a side", header.kind, header.pawns)?;
     writeln!(out, "Format       version {}, {}", tables::VERSION, DecimalBytes(header.file_len))?;
-    let longest = || Ok(header.game.ruleset().position(&header.longest.fen())?);
+    let longest = || Ok(header.kind.ruleset().position(&header.longest.fen())?);
     write_counts(table, &header.counts, table.position_count(), longest)
 }
 

@@ -29,7 +29,7 @@ pub struct ThinkingArgs {
 #[derive(Clone, Copy, clap::Args)]
 pub struct ExactArg {
     /// Fail where a value is not exact, instead of giving an estimate
-    #[arg(long, alias = "require-exact", conflicts_with = "no_tables")]
+    #[arg(long, conflicts_with = "no_tables")]
     pub exact: bool,
 }
 

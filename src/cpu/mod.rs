@@ -4,9 +4,21 @@
 //! compiled once for each instruction set, from the same source, so both copies give the same results. Only the
 //! [`Kernels`] are written for each.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(all(target_arch = "x86_64", any(target_feature = "avx512bw", test)))]
+mod avx512;
 mod kernels;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 
+#[cfg(all(target_arch = "x86_64", not(target_feature = "avx512bw")))]
+pub use avx2::Avx2 as Fastest;
+#[cfg(all(target_arch = "x86_64", target_feature = "avx512bw"))]
+pub use avx512::Avx512 as Fastest;
 pub use kernels::{Kernels, ONE};
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+pub use neon::Neon as Fastest;
 
 /// An instruction set that this processor is known to have.
 pub trait Cpu: Kernels + Send + Sync {
@@ -24,40 +36,17 @@ impl Cpu for Portable {
     }
 }
 
-/// POPCNT, LZCNT, BMI1, BMI2 and AVX2. Only [`Avx2::detect`] makes one.
-#[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy)]
-pub struct Avx2(());
-
-#[cfg(target_arch = "x86_64")]
-impl Avx2 {
-    pub fn detect() -> Option<Self> {
-        use std::arch::is_x86_feature_detected as has;
-        let present = has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2");
-        (present && std::env::var_os("NEUTRON_PORTABLE").is_none()).then_some(Self(()))
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-impl Cpu for Avx2 {
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-        fn enabled<T>(body: impl FnOnce() -> T) -> T {
-            body()
-        }
-        // SAFETY: `self` exists only where `detect` has found every one of these features.
-        unsafe { enabled(body) }
-    }
+#[allow(dead_code, reason = "some targets have only the portable code")]
+fn is_portable_forced() -> bool {
+    std::env::var_os("NEUTRON_PORTABLE").is_some()
 }
 
 /// Evaluates `$body` with `$cpu` bound to the best [`Cpu`] of this machine.
 macro_rules! with_cpu {
     ($cpu:ident => $body:expr) => {
         'chosen: {
-            #[cfg(target_arch = "x86_64")]
-            if let Some($cpu) = $crate::cpu::Avx2::detect() {
+            #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+            if let Some($cpu) = $crate::cpu::Fastest::detect() {
                 break 'chosen $body;
             }
             let $cpu = $crate::cpu::Portable;

@@ -1,6 +1,7 @@
 //! The timed search, which calls on the prover when a score looks decisive.
 //!
-//! Between iterations the prover gets as much time as the search has had. If it proves a win, that is played.
+//! Between iterations the prover gets as much time as the search has had. If it proves a win, that is played;
+//! with no time limit the search goes on, for a shorter one.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -13,7 +14,7 @@ use crate::solver::{Goal, Prover, UNLIMITED};
 
 /// The score from which a proof is worth trying.
 const DECISIVE: i32 = 300;
-/// The search is let look this far first, so that a short win is played as such.
+/// The search looks this far first, so that a short win is played as such.
 const FIRST_DEPTH: u32 = 4;
 
 /// Whether a job is one for this search. Those by depth or nodes are promised to repeat, so time has no say in them.
@@ -35,23 +36,31 @@ pub fn search(
         line.filter(|line| job.turns.contains(&line.moves[0]))
     };
     let (settled, mut proving, mut proved) = (&AtomicBool::new(false), Duration::ZERO, None);
+    let is_timed = job.limits.clock.or(job.limits.move_time).is_some();
     let report = searcher.run(&Job { is_settled: &|| settled.load(Relaxed), ..*job }, &mut |report| {
-        observe(report);
+        observe(&improved(report, proved.as_ref()));
         let is_decisive = matches!(report.lines[0].score, Score::Centipawns(DECISIVE..));
         if report.depth >= FIRST_DEPTH && proved.is_none() && (is_won || is_decisive) {
             let (begun, searched) = (Instant::now(), job.start.elapsed() - proving);
             let share = (searched * if is_won { 16 } else { 1 }).saturating_sub(proving);
             proved = win(&|| begun.elapsed() >= share || job.is_overdue());
             proving += begun.elapsed();
-            settled.store(proved.is_some(), Relaxed);
+            match &proved {
+                Some(_) if is_timed => settled.store(true, Relaxed),
+                Some(line) => observe(&improved(report, Some(line))),
+                None => {}
+            }
         }
     });
     // A search that ends early must not leave a proof for a longer win, or the two could take turns for ever.
-    match proved.or_else(|| is_won.then(|| win(&|| true)).flatten()) {
-        Some(line) if line.score > report.lines[0].score => {
-            Report { best_move: Some(line.moves[0]), lines: vec![line], ..report }
-        }
-        _ => report,
+    improved(&report, proved.or_else(|| is_won.then(|| win(&|| true)).flatten()).as_ref())
+}
+
+/// The report, with the proved line in place of its own if that is better.
+fn improved(report: &Report, proved: Option<&Line>) -> Report {
+    match proved.filter(|line| line.score > report.lines[0].score) {
+        Some(line) => Report { best_move: Some(line.moves[0]), lines: vec![line.clone()], ..report.clone() },
+        None => report.clone(),
     }
 }
 

@@ -2,13 +2,14 @@
 
 pub mod batch;
 mod decisive;
-mod proven;
+mod from_proofs;
+mod from_tables;
 pub mod puzzles;
 mod ranking;
 mod review;
 mod skill;
-pub mod solve;
-mod solved;
+mod solve;
+pub mod solving;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -16,8 +17,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-pub use review::{Inaccuracy, Judgement, Mistake, Review, Summary};
-use solved::Tables;
+use from_tables::Tables;
+pub use review::{Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
 
 use crate::error::EngineError;
 use crate::eval::{self, Evaluator, Layout, Network};
@@ -27,6 +28,7 @@ use crate::proof::Proof;
 use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
 use crate::solver::{Book, Prover};
 use crate::tables::{self, Neutreeko, TableError, Value};
+use crate::text::shortened;
 
 /// The megabytes that the prover may come to use in a timed search, beside the transposition table.
 const PROVER_HASH: usize = 16;
@@ -41,6 +43,7 @@ pub struct Engine {
     /// Whether a timed search calls on the prover.
     proves: bool,
     book: Option<Book>,
+    built_in_proofs: bool,
     hash: usize,
     threads: usize,
     multi_pv: usize,
@@ -56,12 +59,17 @@ impl Engine {
     pub(crate) const DEFAULT_HASH: usize = 32;
     /// What a new engine leaves on its clock for the trip to the referee.
     pub(crate) const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(30);
+    /// The most megabytes that an option may ask for.
+    pub(crate) const MAX_HASH: usize = 1 << 25;
+    /// The most lines that an option may ask for.
+    pub(crate) const MAX_MULTI_PV: usize = 1024;
     /// The most threads that one search can have.
     pub const MAX_THREADS: usize = 256;
     /// The skill level of full strength.
     pub const MAX_SKILL_LEVEL: u8 = 20;
 
-    /// An engine with one thread and a transposition table of 32 MB, at full strength, that reads no solved tables.
+    /// An engine with one thread and a transposition table of 32 MB, at full strength, that uses neither the solved
+    /// tables nor the built-in proofs.
     pub fn new() -> Result<Self, EngineError> {
         let hash = Self::DEFAULT_HASH;
         Ok(Self {
@@ -72,6 +80,7 @@ impl Engine {
             threads: 1,
             proves: true,
             book: None,
+            built_in_proofs: false,
             hash,
             multi_pv: 1,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
@@ -81,13 +90,17 @@ impl Engine {
         })
     }
 
+    /// The same as the `neutron` program has it: with the built-in proofs, and the tables in their default folder.
+    pub fn with_all_knowledge() -> Result<Self, EngineError> {
+        let mut engine = Self { built_in_proofs: true, ..Self::new()? };
+        engine.set_table_path(Self::default_table_path());
+        Ok(engine)
+    }
+
     /// Replaces the transposition table with an empty one of `megabytes`, at least 1.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
-        let free = || memory::free().map(|bytes| (bytes >> 20) as usize);
-        if megabytes > self.hash
-            && let Some(free) = free().filter(|&free| megabytes - self.hash > free)
-        {
-            return Err(hash_error(megabytes, format!("only {free} MB of memory are free")));
+        if megabytes > self.hash {
+            check_free(megabytes, megabytes - self.hash)?;
         }
         self.searcher.resize_table(megabytes).map_err(|error| hash_error(megabytes, error))?;
         (self.hash, self.solver) = (megabytes, None);
@@ -129,7 +142,7 @@ impl Engine {
     /// Evaluates with the network in a file, in the game that it is for; with `None`, with the built-in ones again.
     pub fn set_eval_file(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
         let read = |path: &Path| {
-            Network::read(path)
+            Network::read(path, &eval::built_in_layouts())
                 .map_err(|error| EngineError::Network { path: path.to_owned(), cause: error.to_string() })
         };
         self.searcher.set_network(path.map(read).transpose()?);
@@ -146,10 +159,18 @@ impl Engine {
         self.tables.set_dir(dir);
     }
 
+    /// The folder that a user has named, which must exist, or else the default one.
+    pub(crate) fn table_folder(named: Option<PathBuf>) -> Result<Option<PathBuf>, NoFolder> {
+        match named {
+            Some(dir) if !dir.is_dir() => Err(NoFolder(shortened(&dir.to_string_lossy(), 300))),
+            named => Ok(named.or_else(Self::default_table_path)),
+        }
+    }
+
     /// With `false` the engine searches even where a table, its own solution of Neutreeko or a built-in proof has the
     /// answer.
     pub fn set_use_tables(&mut self, on: bool) {
-        self.tables.ignored = !on;
+        self.tables.set_ignored(!on);
     }
 
     /// Plays and analyses from the proof in a file, wherever it has the position; with `None`, from no file. The proof
@@ -164,25 +185,31 @@ impl Engine {
         Ok(())
     }
 
-    /// Sets whether a timed search tries to prove a win once its score looks decisive, as it does at first.
+    /// Sets whether a search that no depth or nodes limit tries to prove a win once its score looks decisive, as it
+    /// does at first.
     pub fn set_use_prover(&mut self, on: bool) {
         self.proves = on;
     }
 
     /// The game of the proof from a file.
-    pub(crate) fn proof_game(&self) -> Option<Ruleset> {
+    pub(crate) fn proof_ruleset(&self) -> Option<Ruleset> {
         self.book.as_ref().map(|book| book.ruleset)
     }
 
-    /// Solves the position's game now if that is done in memory, as for Neutreeko, which takes under a second. A
-    /// search on a game's clock never waits for that, and so is not exact until it is done.
-    pub fn prepare(&mut self, position: &Position) {
-        if self.tables.solves_in_memory(position.ruleset()) {
+    /// Does now what the first search in a game would have to: solves Neutreeko in memory, which takes under a second, or
+    /// unpacks a built-in proof. A search on a game's clock never waits for the former, and is not exact until it is done.
+    pub fn prepare(&self, ruleset: impl Into<Ruleset>) {
+        let ruleset = ruleset.into();
+        if self.tables.solves_in_memory(ruleset) {
             Neutreeko::get();
         }
-        if !self.tables.ignored {
-            Book::built_in(position.ruleset());
+        if self.uses_built_in_proofs() {
+            Book::built_in(ruleset);
         }
+    }
+
+    fn uses_built_in_proofs(&self) -> bool {
+        self.built_in_proofs && !self.tables.ignored
     }
 
     /// The games that the network from a file is for, if this is not one of them.
@@ -200,9 +227,10 @@ impl Engine {
         self.searcher.warm_up();
     }
 
-    /// The evaluation in centipawns for the side to move, without a search. `None` half-way through a turn, or if the rules decide at a glance.
+    /// The evaluation in centipawns for the side to move, without a search. `None` half-way through a turn, or if
+    /// the rules decide at a glance.
     pub fn static_score(&self, position: &Position) -> Option<i32> {
-        let network = self.searcher.network_for(&eval::layout(position.ruleset()));
+        let network = self.searcher.network_for(position.ruleset());
         eval::score(position, network.map(Evaluator::new).as_mut())
     }
 
@@ -222,7 +250,7 @@ impl Engine {
 
     /// Every legal turn with its exact value for the mover, this turn counted, best first.
     pub fn probe_moves(&mut self, position: &Position) -> Result<Option<Vec<(Move, Value)>>, EngineError> {
-        Ok(self.tables.solution(position)?.map_or(Ok(None), |table| table.rank(position))?)
+        Ok(self.tables.rank(position)?)
     }
 
     /// Forgets what earlier searches have learned. With one thread, a search by depth or nodes then repeats exactly.
@@ -239,7 +267,7 @@ impl Engine {
     }
 
     /// The same, steered by `control`. `observe` gets a report after every iteration but the last: one without
-    /// lines while a search for mate has found none, and none at all from a table or below full skill.
+    /// lines while a search for mate has found none, and none at all from a table, from a proof or below full skill.
     pub fn search_with(
         &mut self,
         game: &History,
@@ -294,25 +322,30 @@ impl Engine {
         nodes: u64,
         must_stop: &(dyn Fn() -> bool + Sync),
     ) -> Option<Line> {
-        self.prover.begin(game, self.searcher.network_for(&eval::layout(game.position().ruleset())));
+        self.prover.begin(game, self.searcher.network_for(game.position().ruleset()));
         decisive::prove(&mut self.prover, game, winner, nodes, must_stop)
     }
 
     /// Answers from a proof if one has the position, and else searches.
     fn think(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
         let ruleset = job.game.position().ruleset();
-        let books = || proven::books(self.book.as_ref(), !self.tables.ignored, ruleset);
-        if let Some(report) = books().find_map(|book| proven::consult(book, &mut self.searcher, job, observe)) {
+        let built_in = self.uses_built_in_proofs();
+        let books = || from_proofs::books(self.book.as_ref(), built_in, ruleset);
+        if let Some(report) = books().find_map(|book| from_proofs::consult(book, &mut self.searcher, job, observe)) {
             return report;
         }
         if !self.proves || !decisive::applies(job) {
             return self.searcher.run(job, observe);
         }
         let is_won = job.game.previous().is_some_and(|before| books().any(|book| book.loss(&before).is_some()));
-        self.prover.begin(job.game, self.searcher.network_for(&eval::layout(ruleset)));
+        self.prover.begin(job.game, self.searcher.network_for(ruleset));
         decisive::search(&mut self.searcher, &mut self.prover, job, is_won, observe)
     }
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("must be a folder, not '{0}'")]
+pub struct NoFolder(String);
 
 impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -321,6 +354,12 @@ impl fmt::Debug for Engine {
             .field("skill_level", &self.skill_level)
             .finish_non_exhaustive()
     }
+}
+
+/// Fails unless `more` megabytes can be had towards a table of `megabytes`.
+fn check_free(megabytes: usize, more: usize) -> Result<(), EngineError> {
+    let short = memory::free().map(|bytes| (bytes >> 20) as usize).filter(|&free| more > free);
+    short.map_or(Ok(()), |free| Err(hash_error(megabytes, format!("only {free} MB of memory are free"))))
 }
 
 fn hash_error(megabytes: usize, cause: impl ToString) -> EngineError {

@@ -1,5 +1,8 @@
 //! Positions in which exactly one turn wins, or exactly one saves the game.
 
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
 use super::Engine;
 use crate::eval;
 use crate::game::{History, Move, Position, Ruleset};
@@ -28,7 +31,8 @@ pub struct Puzzle {
     pub turns: Option<u32>,
     /// Whether those are the fewest there are.
     pub is_shortest: bool,
-    /// The depth from which the search keeps to the solution, and sees the win if there is one. `None` if it does not get that far.
+    /// The depth from which the search keeps to the solution, and sees the win if there is one. `None` if it does
+    /// not get that far.
     pub depth: Option<u32>,
 }
 
@@ -37,16 +41,55 @@ impl Puzzle {
     pub fn id(&self, game: u32) -> String {
         format!("{} game {game} move {}", self.position.ruleset(), self.position.move_number())
     }
+}
 
-    /// Whether its win takes from `fewest` to `most` turns. A saved draw counts as longer than any.
-    pub fn fits(&self, fewest: u32, most: Option<u32>) -> bool {
-        (fewest..=most.unwrap_or(u32::MAX)).contains(&self.turns.unwrap_or(u32::MAX))
+/// The variant's name in what [`Puzzle::id`] has written.
+pub fn variant_in(id: &str) -> Option<&str> {
+    let [variant, "game", game, "move", _] = id.split(' ').collect::<Vec<_>>()[..] else { return None };
+    game.parse::<u32>().is_ok().then_some(variant)
+}
+
+/// Finds puzzles of the wanted length, and each of them once.
+pub struct Finder<'a> {
+    engine: &'a mut Engine,
+    control: &'a Control,
+    /// The turns that a win may take. A saved draw counts as longer than any.
+    turns: RangeInclusive<u32>,
+    seen: HashSet<u64>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(engine: &'a mut Engine, control: &'a Control, fewest: u32, most: Option<u32>) -> Self {
+        Self { engine, control, turns: fewest..=most.unwrap_or(u32::MAX), seen: HashSet::new() }
+    }
+
+    /// The position as a puzzle, if it is one.
+    pub fn at(&mut self, position: &Position) -> Result<Option<Puzzle>, TableError> {
+        if !self.seen.insert(position.key()) {
+            return Ok(None);
+        }
+        let puzzle = self.engine.puzzle(position, self.control)?;
+        Ok(puzzle.filter(|puzzle| self.turns.contains(&puzzle.turns.unwrap_or(u32::MAX)) && !self.control.is_stopped()))
+    }
+
+    /// A puzzle from the game with this seed and number. Without a table they are rare, so the positions to which other
+    /// turns would have led are tried as well.
+    pub fn in_casual_game(&mut self, ruleset: Ruleset, seed: u32, number: u32) -> Result<Option<Puzzle>, TableError> {
+        // The later positions differ more from game to game.
+        let mut positions = self.engine.casual_game(ruleset, seed, number, self.control);
+        positions.reverse();
+        let beside = |at: &Position| at.legal_moves().into_iter().map(|turn| at.play(turn)).collect::<Vec<_>>();
+        let has_table = self.engine.tables.solution(&ruleset.start())?.is_some();
+        let others = positions.iter().filter(|_| !has_table).take(MAX_BRANCHINGS).flat_map(beside);
+        let control = self.control;
+        let mut tried = positions.iter().copied().chain(others).take_while(|_| !control.is_stopped());
+        tried.find_map(|position| self.at(&position).transpose()).transpose()
     }
 }
 
 impl Engine {
     /// The position as a puzzle, if its only solution can be proved.
-    pub(crate) fn puzzle(&mut self, position: &Position, control: &Control) -> Result<Option<Puzzle>, TableError> {
+    fn puzzle(&mut self, position: &Position, control: &Control) -> Result<Option<Puzzle>, TableError> {
         let turns = position.legal_moves();
         let choices = turns.iter().filter(|&&turn| eval::view(&position.play(turn)).is_some()).count();
         if choices < FEWEST_CHOICES || position.outcome().is_some() {
@@ -55,7 +98,7 @@ impl Engine {
         self.enter(position.ruleset());
         let game = History::new(*position);
         let in_time = |turns: u32| turns as i32 <= game.turns_until_draw();
-        let ranked = self.tables.solution(position)?.map_or(Ok(None), |table| table.rank(position))?;
+        let ranked = self.tables.rank(position)?;
         let found = match ranked.as_deref() {
             Some(&[(turn, Value::Win(turns)), (_, Value::Draw | Value::Loss(_)), ..]) => {
                 Some((turn, Some(turns.into()), true))
@@ -120,29 +163,6 @@ impl Engine {
         let last = self.searcher.run(&Job::plain(game, turns, &limits, control), &mut note);
         note(&last);
         since
-    }
-
-    /// A puzzle from the game with this seed and number. Without a table they are rare, so the positions to which other
-    /// turns would have led are tried as well.
-    pub(crate) fn casual_puzzle(
-        &mut self,
-        ruleset: Ruleset,
-        (seed, number): (u32, u32),
-        is_wanted: impl Fn(&Puzzle) -> bool,
-        control: &Control,
-    ) -> Result<Option<Puzzle>, TableError> {
-        // The later positions differ more from game to game.
-        let mut positions = self.casual_game(ruleset, seed, number, control);
-        positions.reverse();
-        let beside = |at: &Position| at.legal_moves().into_iter().map(|turn| at.play(turn)).collect::<Vec<_>>();
-        let has_table = self.tables.solution(&ruleset.start())?.is_some();
-        let others = positions.iter().filter(|_| !has_table).take(MAX_BRANCHINGS).flat_map(beside);
-        for position in positions.iter().copied().chain(others).take_while(|_| !control.is_stopped()) {
-            if let Some(puzzle) = self.puzzle(&position, control)?.filter(&is_wanted) {
-                return Ok(Some(puzzle).filter(|_| !control.is_stopped()));
-            }
-        }
-        Ok(None)
     }
 
     /// The positions of one game between two fallible players.

@@ -24,3 +24,9 @@ pub trait Hints: Tactics {
         false
     }
 }
+
+/// 4 × log₂ of a value below 65,536.
+#[inline(always)]
+pub fn quarter_bits(value: u64) -> i32 {
+    value.pow(4).ilog2() as i32
+}

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::view::MAX_PLANES;
 use crate::game::Terrain;
 
+pub const MAX_PLANES: usize = 8;
 /// The neurons of every network for a board that is not compiled in.
 const RUN_TIME_NEURONS: usize = 128;
 /// The first format version in which a board need not be square or built in.
@@ -90,10 +90,10 @@ impl Layout {
     }
 
     /// The inverse of [`Layout::signature`], given the layouts that are known by name.
-    pub fn read(signature: &[u8; 16], mut named: impl Iterator<Item = Self>) -> Result<Self, SignatureError> {
+    pub fn read(signature: &[u8; 16], named: &[Self]) -> Result<Self, SignatureError> {
         let [version, files, _, planes, _, ranks, anchored, _, fingerprint @ ..] = *signature;
         let layout = match version {
-            1 => named.find(|layout| layout.signature() == *signature),
+            1 => named.iter().copied().find(|layout| layout.signature() == *signature),
             ANY_BOARD if [files, ranks].iter().all(|count| (3..=8).contains(count)) => Some(Self {
                 subject: Subject::Terrain(u64::from_le_bytes(fingerprint)),
                 files: files.into(),

@@ -12,12 +12,13 @@ mod view;
 
 use std::sync::{Arc, OnceLock};
 
-pub use hints::Hints;
+pub use hints::{Hints, quarter_bits};
 pub use layout::Layout;
-pub use network::{Evaluator, Network, SCALE};
-use network::{MAX_SCORE, Neurons};
+use layout::MAX_PLANES;
+use network::Neurons;
+pub use network::{Evaluator, MAX_SCORE, Network, SCALE};
 pub use view::View;
-use view::{MAX_PLANES, Planes, Viewpoint};
+use view::{Planes, Viewpoint};
 
 use crate::cpu::{Cpu, Portable};
 use crate::game::{Move, Position, Ruleset, Step, Steps, Tactics, Variant, Verdict, with_board};
@@ -67,13 +68,16 @@ pub trait Evaluate: Tactics {
 
     #[inline(always)]
     fn neurons<'a, C: Cpu>(&self, cpu: C, evaluator: &'a mut Evaluator) -> Neurons<'a, C> {
-        let (layout, planes) = (self.layout(), self.planes());
-        evaluator.update(cpu, &layout, &planes, Viewpoint::new(&layout, &planes, self.neutral(), self.side()))
+        evaluator.update(cpu, &self.layout(), &self.planes(), self.viewpoint())
     }
 
     fn view(&self) -> View {
-        let (layout, planes) = (self.layout(), self.planes());
-        Viewpoint::new(&layout, &planes, self.neutral(), self.side()).view(&layout, &planes)
+        self.viewpoint().view(&self.layout(), &self.planes())
+    }
+
+    #[inline(always)]
+    fn viewpoint(&self) -> Viewpoint {
+        Viewpoint::new(&self.layout(), &self.planes(), self.neutral(), self.side())
     }
 }
 
@@ -82,12 +86,12 @@ pub fn built_in(layout: &Layout) -> Option<Arc<Network>> {
     static PARSED: [OnceLock<Arc<Network>>; Variant::ALL.len()] = [const { OnceLock::new() }; Variant::ALL.len()];
     let mut files = Variant::ALL.iter().filter_map(|&variant| Some((variant, variant.row().network?)));
     let (owner, file) = files.find(|(_, file)| file[8..].starts_with(&layout.signature()))?;
-    let parse = || Arc::new(Network::parse(file).expect("a built-in network is valid"));
+    let parse = || Arc::new(Network::parse(file, &[*layout]).expect("a built-in network is valid"));
     Some(Arc::clone(PARSED[owner as usize].get_or_init(parse)))
 }
 
-pub fn built_in_layouts() -> impl Iterator<Item = Layout> {
-    Ruleset::built_in().map(layout)
+pub fn built_in_layouts() -> Vec<Layout> {
+    Ruleset::built_in().map(layout).collect()
 }
 
 pub fn layout(ruleset: Ruleset) -> Layout {

@@ -7,9 +7,8 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::built_in_layouts;
-use super::layout::{Layout, SignatureError};
-use super::view::{MAX_PLANES, Planes, View, Viewpoint};
+use super::layout::{Layout, MAX_PLANES, SignatureError};
+use super::view::{Planes, View, Viewpoint};
 use crate::cpu::{Cpu, ONE, Portable};
 use crate::game::{Square, Step, squares};
 
@@ -40,16 +39,17 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn read(path: &Path) -> Result<Self, NetworkError> {
+    /// `named` are the layouts that a file may give by name.
+    pub fn read(path: &Path, named: &[Layout]) -> Result<Self, NetworkError> {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_FILE).read_to_end(&mut bytes)?;
-        Self::parse(&bytes)
+        Self::parse(&bytes, named)
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Self, NetworkError> {
+    pub fn parse(bytes: &[u8], named: &[Layout]) -> Result<Self, NetworkError> {
         let (header, body) =
             bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(NetworkError::Foreign)?;
-        let layout = Layout::read(header, built_in_layouts())?;
+        let layout = Layout::read(header, named)?;
         let (weights, heads) = (body.split_at_checked(layout.anchors() * layout.inputs() * layout.hidden))
             .filter(|(_, heads)| heads.len() == 2 * layout.anchors() * (2 * layout.hidden + 1))
             .ok_or(SignatureError::Shape)?;

@@ -3,7 +3,7 @@
 use super::layout::Subject;
 use super::{Evaluate, Hints, Layout, Planes};
 use crate::game::neutral_king::{Board, Man};
-use crate::game::{Game, Square, Step, Steps, squares};
+use crate::game::{Game, Square, Step, Steps};
 
 /// In the order of [`Man`].
 const WORTH: [i32; 4] = [100, 310, 320, 510];
@@ -21,8 +21,7 @@ impl Evaluate for Board {
     }
 
     fn estimate(&self) -> i32 {
-        let material = |side| squares(self.men(side)).map(|square| worth(self, square)).sum::<i32>();
-        material(self.side()) - material(!self.side())
+        unreachable!("every chess variant has the built-in network")
     }
 
     #[inline(always)]

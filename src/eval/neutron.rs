@@ -1,7 +1,7 @@
 //! The Neutron games are won by leaving the opponent no safe turn.
 
 use super::layout::Subject;
-use super::{Evaluate, Evaluator, Hints, Layout, MAX_PLANES, Planes};
+use super::{Evaluate, Evaluator, Hints, Layout, MAX_PLANES, Planes, quarter_bits};
 use crate::cpu::Cpu;
 use crate::game::neutron::{Board, Kind, Shape};
 use crate::game::{Color, Describe, Game, Step, Variant, squares};
@@ -18,10 +18,11 @@ fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
 
 /// The width of a compiled board's network.
 const fn neurons(variant: Variant) -> usize {
-    match (variant.files(), variant) {
-        (_, Variant::Neutron45) => 64,
-        (7.., _) => 128,
-        _ => 192,
+    match variant {
+        Variant::Neutron | Variant::Bobail => 192,
+        Variant::Neutron7 => 128,
+        Variant::Neutron45 => 64,
+        _ => panic!("a board that is compiled in needs its own width"),
     }
 }
 
@@ -76,11 +77,11 @@ impl<S: Shape> Evaluate for Board<S> {
         if S::COMPILED_FOR.is_some() {
             unreachable!("every compiled board has a network");
         }
-        let quarter_bits = |turns: i32| (turns as u64 + 2).pow(4).ilog2() as i32;
+        let choice = |board: &Self| quarter_bits(board.mobility() as u64 + 2);
         let open = self.terrain().homes & self.empty();
         let (first, last) = ((open & 0xff).count_ones() as i32, (open >> 8).count_ones() as i32);
         let room = if self.side() == Color::White { first - last } else { last - first };
-        24 * quarter_bits(self.mobility()) - 16 * quarter_bits(self.passed().mobility()) + 40 * room - 130
+        24 * choice(self) - 16 * choice(&self.passed()) + 40 * room - 130
     }
 }
 

@@ -14,8 +14,13 @@ fn kinds(family: Family) -> usize {
 
 impl Ruleset {
     /// One more than the greatest [`Position::move_index`].
-    pub fn move_indices(self) -> usize {
+    pub fn move_index_count(self) -> usize {
         kinds(self.family()) * self.squares().pow(2)
+    }
+
+    /// The number of [`Position::planes`].
+    pub fn plane_count(self) -> usize {
+        14
     }
 
     fn squares(self) -> usize {
@@ -28,9 +33,6 @@ impl Ruleset {
 }
 
 impl Position {
-    /// The number of [`Position::planes`].
-    pub const PLANES: usize = 14;
-
     /// A 0 or a 1 for each plane, rank and file, in that order, from a1.
     ///
     /// | Plane | Marks |
@@ -46,14 +48,14 @@ impl Position {
         let ruleset = self.ruleset();
         let is_chess = ruleset.family() == Family::NeutralKing;
         let letters = if is_chess { "PNBRpnbr" } else { "PNHCpnhc" };
-        let mut planes = vec![0; Self::PLANES * ruleset.squares()];
+        let mut planes = vec![0; ruleset.plane_count() * ruleset.squares()];
         let mut mark = |plane: usize, square| planes[plane * ruleset.squares() + ruleset.number(square)] = 1;
         for square in
             (0..ruleset.ranks()).flat_map(|rank| (0..ruleset.files()).map(move |file| Square::new(file, rank)))
         {
             let marks = [
                 self.piece_at(square).map(|letter| letters.find(letter).unwrap_or(8)),
-                (!ruleset.has(square)).then_some(9),
+                (!ruleset.has_square(square)).then_some(9),
                 (self.side_to_move() == Color::White).then_some(10),
                 self.neutron_due().then_some(11),
             ];
@@ -105,7 +107,7 @@ mod tests {
                 let turns = position.legal_moves();
                 let indices: HashSet<usize> = turns.iter().map(|&turn| position.move_index(turn)).collect();
                 assert_eq!(indices.len(), turns.len(), "{position:?}");
-                assert!(indices.iter().all(|&index| index < ruleset.move_indices()));
+                assert!(indices.iter().all(|&index| index < ruleset.move_index_count()));
                 let by_target = position.neutron_targets().into_iter().flat_map(|to| position.legal_moves_after(to));
                 assert_eq!(by_target.collect::<Vec<_>>(), if position.neutron_due() { &turns[..] } else { &[] });
 

@@ -1,5 +1,6 @@
 //! The rules. [`Position`] serves any variant; the boards behind it implement [`Game`] for the search.
 
+mod custom;
 mod description;
 mod encoding;
 mod fen;
@@ -25,6 +26,7 @@ mod tests;
 mod variant;
 mod zobrist;
 
+pub use custom::Unplayable;
 pub use fen::{EMPTY, FenError, MISSING, board_field};
 pub use history::History;
 #[cfg(any(feature = "python", feature = "wasm"))]
@@ -36,7 +38,7 @@ pub use position::Position;
 pub(crate) use position::{AnyBoard, with_board};
 pub use row::{Family, Landing, Switches};
 pub use rules::{Describe, Game, TableKey, Tactics, Verdict, steps_to_search};
-pub use ruleset::{Ruleset, Unplayable};
+pub use ruleset::Ruleset;
 pub use square::{Color, Square, squares};
 pub use step::{MAX_PIECES, MAX_STEPS, Move, Step, Steps};
 pub use terrain::Terrain;

@@ -53,6 +53,10 @@ impl Ruleset {
     pub fn position(self, fen: &str) -> Result<Position, FenError> {
         Reading::begin(self, fen).and_then(Position::read).map_err(FenError)
     }
+
+    pub(crate) fn position_or_start(self, fen: Option<&str>) -> Result<Position, FenError> {
+        fen.map_or(Ok(self.start()), |fen| self.position(fen))
+    }
 }
 
 impl Position {

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use rand::RngExt;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 
 use super::testing::{after, at_run_time, position, random_positions, random_rulesets, rows, ruleset, rulesets};
 use super::*;
-use crate::fuzz;
 
 fn for_random_positions(count: usize, check: impl Fn(&Position)) {
     let named = rulesets().flat_map(|variant| random_positions(variant, count));
@@ -117,7 +117,8 @@ fn free_bits(keys: impl Iterator<Item = u64>) -> usize {
 fn symmetric_positions_have_full_and_distinct_keys() {
     let (mut keys, mut positions) = (HashSet::new(), HashSet::new());
     // Four hundred thousand keys of 32 bits would hold some twenty collisions.
-    fuzz::repeat(400_000, |rng| {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
+    for _ in 0..400_000 {
         let mut half = *b"PPPppp...............";
         half.shuffle(rng);
         let mut axis = *b"Pp.....";
@@ -130,7 +131,7 @@ fn symmetric_positions_have_full_and_distinct_keys() {
         let symmetric = position("neutron7", &format!("{board} w n"));
         keys.insert(with_board!(&symmetric.board, board => board.table_key().hash));
         positions.insert(board);
-    });
+    }
     assert_eq!(keys.len(), positions.len());
     // The pieces give 61 bits, less one for each of the five counts that are fixed.
     assert!(free_bits(keys.into_iter().take(1000)) >= 56);
@@ -269,39 +270,6 @@ fn taking_a_turn_back_takes_its_occurrence_back() {
     assert_eq!(game.outcome(), None);
     game.push(last);
     assert_eq!(game.seen_twice().len(), 2);
-}
-
-#[test]
-fn fuzz_fen() {
-    let samples: Vec<_> = Variant::ALL.iter().flat_map(|&variant| random_positions(variant, 100)).collect();
-    fuzz::run(20_000, &samples.iter().map(Position::to_string).collect::<Vec<_>>(), |bytes| {
-        let text = String::from_utf8_lossy(bytes);
-        for position in Variant::ALL.iter().filter_map(|&variant| Position::from_fen(variant, &text).ok()) {
-            assert_eq!(Position::from_fen(position.variant(), &position.to_string()), Ok(position));
-            let mut game = History::new(position);
-            for turn in position.legal_moves().into_iter().step_by(7) {
-                game.push(turn);
-                assert!(game.outcome().is_some() || !game.position().legal_moves().is_empty());
-                game.pop();
-            }
-        }
-    });
-}
-
-#[test]
-fn fuzz_moves() {
-    let positions: Vec<_> = Variant::ALL.iter().flat_map(|&variant| random_positions(variant, 300)).collect();
-    fuzz::repeat(20_000, |rng| {
-        let position = positions.choose(rng).unwrap();
-        let legal = position.legal_moves();
-        let samples: Vec<_> = legal.iter().take(20).map(Move::to_string).chain(["C3-A3, C1-C4".into()]).collect();
-        for text in split_moves(&String::from_utf8_lossy(&fuzz::mutant(rng, &samples))) {
-            match position.parse_move(&text) {
-                Ok(turn) => assert!(legal.contains(&turn), "{text:?} in {position:?}"),
-                Err(_) => assert!(legal.iter().all(|turn| turn.to_string() != text), "{text:?} in {position:?}"),
-            }
-        }
-    });
 }
 
 #[test]

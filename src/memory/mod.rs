@@ -34,3 +34,9 @@ pub fn zeroed(bytes: usize) -> io::Result<MmapMut> {
 
 /// One cache line of a hash table: four slots of two words.
 pub type Bucket = [[AtomicU64; 2]; 4];
+
+/// A hash's place among `count` buckets. It is remixed because mirror-canonical hashes lean towards low values.
+#[inline(always)]
+pub fn bucket_index(hash: u64, count: usize) -> usize {
+    ((u128::from(hash.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * count as u128) >> 64) as usize
+}

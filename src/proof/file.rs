@@ -9,8 +9,9 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::{Claim, Proof};
 use crate::game::{Color, History, Move, Ruleset, Square, Step};
+use crate::staged;
 
-pub const MAGIC: &[u8; 8] = b"NEUTPROF";
+const MAGIC: &[u8; 8] = b"NEUTPROF";
 const VERSION: u8 = 1;
 const CLAIM_BYTES: usize = 10;
 const MAX_CLAIMS: usize = 200_000_000;
@@ -38,6 +39,12 @@ pub enum Problem {
     Damaged(&'static str),
     #[error("a proof may have {} MiB and {MAX_CLAIMS} claims at most", MAX_FILE >> 20)]
     TooLarge,
+    #[error("it is not a proof, and would be overwritten")]
+    Occupied,
+    #[error("it is a folder, or its folder does not exist")]
+    NoPlace,
+    #[error("cannot write it: {0}")]
+    Unwritten(io::Error),
 }
 
 impl Proof {
@@ -51,6 +58,29 @@ impl Proof {
             Self::from_bytes(&bytes)
         };
         read().map_err(|problem| ProofError { path: path.to_owned(), problem })
+    }
+
+    /// Fails, before the work is done, if the file holds something other than a proof or cannot be made.
+    pub fn check_writable(path: &Path) -> Result<(), ProofError> {
+        let check = || {
+            let mut start = Vec::new();
+            if path.is_file() {
+                File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+            }
+            if !start.is_empty() && start != MAGIC {
+                return Err(Problem::Occupied);
+            }
+            let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
+            if has_folder && !path.is_dir() { Ok(()) } else { Err(Problem::NoPlace) }
+        };
+        check().map_err(|problem| ProofError { path: path.to_owned(), problem })
+    }
+
+    /// Replaces the file in one step, and returns its length.
+    pub fn write(&self, path: &Path) -> Result<u64, ProofError> {
+        let bytes = self.to_bytes();
+        let failed = |error| ProofError { path: path.to_owned(), problem: Problem::Unwritten(error) };
+        staged::write(path, &bytes).map(|()| bytes.len() as u64).map_err(failed)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -8,7 +8,6 @@ mod file;
 mod tests;
 
 pub use check::Flaw;
-pub use file::MAGIC;
 
 use crate::game::{Color, History, Move, Position};
 

@@ -95,14 +95,3 @@ fn a_spoilt_file_says_what_it_is() {
         assert!(error.contains(cause), "{error}");
     }
 }
-
-/// The checksum would stop every mutant, so it is made right again. Black has no win here, so none may pass as one.
-#[test]
-fn fuzz_proof_files() {
-    let sound = sound().to_bytes();
-    crate::fuzz::run(300, &[&sound[..sound.len() - 4]], |bytes| {
-        let Ok(proof) = Proof::from_bytes(&[bytes, &crc32fast::hash(bytes).to_le_bytes()].concat()) else { return };
-        let is_same_start = proof.game.position() == crate::Variant::Neutron.start();
-        assert!(proof.check().is_err() || !is_same_start || proof.winner == Color::White && proof.turns >= 11);
-    });
-}

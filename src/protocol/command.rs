@@ -128,9 +128,9 @@ fn command(line: &str, words: &[&str], at: usize) -> Option<Input> {
         name @ ("review" | "solve" | "puzzle") if at == 0 => Command::Study(study(name, rest)),
         "text" if at == 0 => Command::Text(after_words(line, 1).to_owned()),
         "query" => match rest {
-            [word] if is(word, "games") => Command::ReadGames,
-            [word] if is(word, "pgn") => Command::WritePgn,
-            [word] if is(word, "turns") => Command::ReadTurns,
+            [word] if is(word, "read-games") => Command::ReadGames,
+            [word] if is(word, "write-pgn") => Command::WritePgn,
+            [word] if is(word, "read-turns") => Command::ReadTurns,
             _ => Command::Query(Query::parse(rest)),
         },
         "d" => Command::Display,
@@ -245,31 +245,5 @@ fn number(keyword: &str, text: Option<&str>) -> Result<u64, String> {
         Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(u64::MAX),
         Err(error) if *error.kind() == IntErrorKind::NegOverflow => Ok(0),
         Err(_) => Err(format!("'{keyword}' needs a whole number, not '{}'", excerpt(text))),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn fuzz_protocol_lines() {
-        let manual = include_str!("../../protocol.md").lines().filter_map(|line| line.strip_prefix("> "));
-        let samples: Vec<_> =
-            manual.chain(["go wtime 9 btime 9 winc 1 binc 1 movestogo 2 nodes 5 movetime 7"]).collect();
-        crate::fuzz::run(50_000, &samples, |bytes| {
-            let line = String::from_utf8_lossy(bytes);
-            let first = line.split_whitespace().next().unwrap_or_default();
-            match parse(&line).next() {
-                Some(Input::Command(Command::Go(Ok(go)))) => {
-                    let limits = go.limits(Color::Black, Dialect::Uci);
-                    let limited = limits.clock.or(limits.move_time).is_some() || limits.depth.or(limits.mate).is_some();
-                    assert_eq!(go.is_finite(), !go.infinite && (limited || limits.nodes.is_some()));
-                }
-                Some(Input::Command(Command::Go(_) | Command::Perft(_))) => assert!(is(first, "go")),
-                Some(Input::Command(Command::SetOption { value, .. })) => assert!(line.trim_end().ends_with(&value)),
-                _ => assert!(!is(first, "go") || line.to_lowercase().contains("perft")),
-            }
-        });
     }
 }

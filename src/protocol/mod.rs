@@ -6,6 +6,8 @@
 
 mod command;
 mod dialect;
+#[cfg(any(feature = "fuzz", test))]
+pub mod fuzz;
 mod inbox;
 mod listener;
 mod options;

@@ -72,9 +72,9 @@ fn options(defaults: &Defaults, dialect: Dialect) -> Vec<(&'static str, Kind)> {
     let most_threads = if cfg!(target_family = "wasm") { 1 } else { Engine::MAX_THREADS };
     vec![
         (dialect.variant_option(), Kind::Variant),
-        ("Hash", Kind::Spin(defaults.hash, 1..=1 << 25, Setting::Hash)),
+        ("Hash", Kind::Spin(defaults.hash, 1..=Engine::MAX_HASH, Setting::Hash)),
         ("Threads", Kind::Spin(defaults.threads, 1..=most_threads, Setting::Threads)),
-        ("MultiPV", Kind::Spin(1, 1..=1024, Setting::MultiPv)),
+        ("MultiPV", Kind::Spin(1, 1..=Engine::MAX_MULTI_PV, Setting::MultiPv)),
         ("Ponder", Kind::Check(false, Setting::Ponder)),
         ("Move Overhead", Kind::Spin(overhead, 0..=10_000, overhead_of)),
         ("Move Limit", Kind::Spin(move_limit, 0..=1_000_000, |limit| Setting::MoveLimit(limit as u32))),
@@ -126,6 +126,6 @@ pub fn parse(defaults: &Defaults, name: &str, value: &str) -> Result<Setting, St
         Kind::Check(_, setting) => setting(switch()?),
         Kind::Path(setting) => setting((!is_empty).then(|| value.into())),
         // A button takes no value, but some GUIs send it one as if it were a check box.
-        Kind::Button(setting) => setting(is_empty || switch()?),
+        Kind::Button(setting) => setting(switch() != Ok(false)),
     })
 }

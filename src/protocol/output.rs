@@ -24,7 +24,7 @@ impl Output {
         (self.0)(&line)
     }
 
-    /// Sends news of a job. Nobody is listening once a write fails, and the same error comes back from the next one.
+    /// Sends a job's progress, and stops the job if the write fails. The next write returns the error.
     pub fn tell(&self, text: impl Display, job: &Control) {
         self.send(text).unwrap_or_else(|_| job.stop());
     }

@@ -1,7 +1,7 @@
 //! Questions about the game, and their answers.
 
 use crate::game::{Color, Family, History, Position, Ruleset};
-use crate::variants::definition;
+use crate::variants::own_definition;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Query {
@@ -37,9 +37,9 @@ const NAMES: [(&str, Query); 12] = [
 impl Query {
     pub fn parse(words: &[&str]) -> Result<Self, String> {
         let found = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&words.join(" ")));
-        found
-            .map(|&(_, query)| query)
-            .ok_or_else(|| format!("expected 'query {}|games|turns|pgn'", NAMES.map(|row| row.0).join("|")))
+        found.map(|&(_, query)| query).ok_or_else(|| {
+            format!("expected 'query {}|read-games|read-turns|write-pgn'", NAMES.map(|row| row.0).join("|"))
+        })
     }
 
     /// What follows `response`. There is an answer even without a game.
@@ -60,7 +60,7 @@ impl Query {
             Self::Rules => variant.rules().join(" "),
             Self::Goal if variant.family() != Family::Neutron => or_none(None),
             Self::Goal => if variant.row().switches.far_goal { "far" } else { "home" }.to_owned(),
-            Self::Definition => or_none((!variant.is_built_in()).then(|| definition(variant))),
+            Self::Definition => or_none(own_definition(variant)),
             Self::Fen => or_none(position.map(|position| position.to_string())),
             Self::Moves => {
                 let turns = position.iter().flat_map(Position::legal_moves);

@@ -45,10 +45,9 @@ pub struct Session {
 
 impl Session {
     pub fn new(defaults: Defaults, out: Output) -> Result<Self, EngineError> {
-        let mut engine = Engine::new()?;
+        let mut engine = Engine::with_all_knowledge()?;
         engine.set_hash(defaults.hash)?;
         engine.set_threads(defaults.threads)?;
-        engine.set_table_path(Engine::default_table_path());
         Ok(Self {
             out,
             engine,
@@ -96,7 +95,7 @@ impl Session {
                 self.define(&name, &definition).or_else(|cause| out.error(cause))
             }
             (Command::Prepare, _) => {
-                self.engine.prepare(&self.variant.start());
+                self.engine.prepare(self.variant);
                 Ok(())
             }
             (Command::Position(setup), _) => {
@@ -194,18 +193,20 @@ impl Session {
                 self.engine.set_eval_file(file.as_deref())?;
                 self.misfit = None;
             }
-            Setting::TablePath(Some(dir)) if !dir.is_dir() => {
-                return Err(format!("Table Path must be a folder, not '{}'", excerpt(&dir.to_string_lossy())).into());
-            }
             Setting::TablePath(dir) => {
-                self.set_tables(dir, self.use_tables);
+                self.engine
+                    .set_table_path(Engine::table_folder(dir.clone()).map_err(|error| format!("Table Path {error}"))?);
+                (self.table_path, self.announced) = (dir, None);
                 self.announce_table()?;
             }
-            Setting::UseTables(on) => self.set_tables(self.table_path.clone(), on),
+            Setting::UseTables(on) => {
+                self.engine.set_use_tables(on);
+                (self.use_tables, self.announced) = (on, None);
+            }
             Setting::ProofFile(file) => {
                 self.engine.set_proof_file(file.as_deref())?;
                 self.engine
-                    .proof_game()
+                    .proof_ruleset()
                     .map(|game| self.out.send(format_args!("info string using a proof of {game}")))
                     .transpose()?;
             }
@@ -214,12 +215,6 @@ impl Session {
             Setting::ClearHash(false) => {}
         }
         Ok(())
-    }
-
-    fn set_tables(&mut self, dir: Option<PathBuf>, on: bool) {
-        self.engine.set_table_path(dir.clone().or_else(Engine::default_table_path));
-        self.engine.set_use_tables(on);
-        (self.table_path, self.use_tables, self.announced) = (dir, on, None);
     }
 
     fn announce_table(&mut self) -> io::Result<()> {
@@ -247,7 +242,7 @@ impl Session {
     }
 
     fn set_up(&mut self, setup: &Setup) -> Result<(), String> {
-        let start = setup.fen.as_ref().map_or(Ok(self.variant.start()), |fen| self.variant.position(fen));
+        let start = self.variant.position_or_start(setup.fen.as_deref());
         let mut game = self.begin_at(start.map_err(|error| error.to_string())?);
         for (count, text) in (1..).zip(split_moves(&setup.moves)) {
             let position = game.position();

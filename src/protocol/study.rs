@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::output::Output;
 use crate::engine::Engine;
+use crate::engine::puzzles::Finder;
 use crate::game::{History, Ruleset};
 use crate::json;
 use crate::record::Record;
@@ -54,9 +55,9 @@ fn find_puzzle(
     control: &Control,
     progress: impl Fn(u32),
 ) -> Result<Value, String> {
+    let mut finder = Finder::new(engine, control, fewest, most);
     for number in 1..=PUZZLE_GAMES {
-        let found = engine.casual_puzzle(variant, (seed, number), |puzzle| puzzle.fits(fewest, most), control);
-        if let Some(puzzle) = found.map_err(|error| error.to_string())? {
+        if let Some(puzzle) = finder.in_casual_game(variant, seed, number).map_err(|error| error.to_string())? {
             return Ok(json::puzzle(&puzzle, &puzzle.id(number)));
         }
         if control.is_stopped() {

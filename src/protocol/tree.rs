@@ -7,15 +7,15 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::game::Position;
-use crate::record::{GameResult, MAX_NESTING, MAX_TAGS, MAX_TURNS, Record, Turn, Variation, is_free_tag};
+use crate::record::{AnnotatedMove, GameResult, MAX_NESTING, MAX_TAGS, MAX_TURNS, Record, Variation, is_free_tag};
 use crate::text::excerpt;
-use crate::variants::{Catalog, definition, parse_definition};
+use crate::variants::{Catalog, own_definition, parse_definition};
 
 pub fn write(game: &Record) -> Value {
     let variant = game.start.ruleset();
     json!({
         "variant": variant.name(),
-        "definition": (!variant.is_built_in()).then(|| definition(variant)),
+        "definition": own_definition(variant),
         "fen": (game.start != variant.start()).then(|| game.start.to_string()),
         "tags": game.tags,
         "comment": game.comment,
@@ -25,10 +25,10 @@ pub fn write(game: &Record) -> Value {
     })
 }
 
-fn write_turns(turns: &[Turn]) -> Value {
+fn write_turns(turns: &[AnnotatedMove]) -> Value {
     let line =
         |line: &Variation| object([("comment", line.comment.clone().into()), ("turns", write_turns(&line.turns))]);
-    let node = |turn: &Turn| {
+    let node = |turn: &AnnotatedMove| {
         object([
             ("move", turn.mv.to_string().into()),
             ("glyphs", turn.glyphs.clone().into()),
@@ -66,7 +66,7 @@ pub fn read(text: &str, catalog: &Catalog) -> Result<Record, String> {
         Some(definition) => parse_definition(&name, &definition)?,
         None => catalog.find(&name).map_err(|error| error.to_string())?,
     };
-    let start = game.get::<Option<String>>("fen")?.map_or(Ok(variant.start()), |fen| variant.position(&fen));
+    let start = variant.position_or_start(game.get::<Option<String>>("fen")?.as_deref());
     let mut record = Record::new(start.map_err(|error| error.to_string())?);
     let tags: Vec<(String, String)> = game.get("tags")?;
     if tags.len() > MAX_TAGS {
@@ -93,7 +93,7 @@ fn read_line(line: &Fields, mut position: Position, depth: usize) -> Result<Vari
             position.parse_move(&node.get::<String>("move")?).map_err(|error| format!("{error} (in {position})"))?;
         let branch = |line: &RawValue| read_line(&Fields::of(line.get())?, position, depth + 1);
         let variations = node.get::<Vec<&RawValue>>("variations")?.into_iter().map(branch).collect::<Result<_, _>>()?;
-        turns.push(Turn { mv, glyphs: node.get("glyphs")?, comment: node.get("comment")?, variations });
+        turns.push(AnnotatedMove { mv, glyphs: node.get("glyphs")?, comment: node.get("comment")?, variations });
         position = position.play(mv);
     }
     Ok(Variation { comment: line.get("comment")?, turns })

@@ -24,7 +24,7 @@ impl Board {
     #[pyo3(signature = (variant=None, fen=None))]
     fn new(variant: Option<&Any>, fen: Option<&str>) -> PyResult<Self> {
         let ruleset = ruleset(variant)?;
-        Ok(Self(History::new(fen.map_or(Ok(ruleset.start()), |fen| ruleset.position(fen)).map_err(invalid)?)))
+        Ok(Self(History::new(ruleset.position_or_start(fen).map_err(invalid)?)))
     }
 
     #[getter]
@@ -133,7 +133,7 @@ impl Board {
 
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     fn result(&self) -> String {
-        self.outcome().map_or(GameResult::Unfinished.to_string(), |outcome| outcome.result())
+        GameResult::of(self.0.outcome()).to_string()
     }
 
     /// A hash that is equal for positions that repeat each other. Another release may give other values.
@@ -150,11 +150,11 @@ impl Board {
     /// A 0 or a 1 for each of 14 planes, each rank and each file; `numpy.asarray` takes it as it is.
     fn planes<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
         let position = self.0.position();
-        let shape = (Position::PLANES, position.ruleset().ranks(), position.ruleset().files());
+        let shape = (position.ruleset().plane_count(), position.ruleset().ranks(), position.ruleset().files());
         PyMemoryView::from(&PyBytes::new(py, &position.planes()))?.call_method1("cast", ("B", shape))
     }
 
-    /// A legal turn as a number below `variant.move_indices`.
+    /// A legal turn as a number below `variant.move_index_count`.
     fn move_to_index(&self, r#move: &Any) -> PyResult<usize> {
         let position = self.0.position();
         Ok(position.move_index(legal_turn(&position, r#move)?))

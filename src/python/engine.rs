@@ -26,7 +26,7 @@ type Setting = Box<dyn FnOnce(&mut crate::Engine) -> Result<(), EngineError> + S
 #[pyclass(module = "pyneutron", frozen)]
 pub struct Engine {
     engine: Arc<Mutex<crate::Engine>>,
-    /// That of the last analysis, which any later call ends.
+    /// The control of the running analysis. Any later call stops it.
     analysis: Mutex<Control>,
 }
 
@@ -35,8 +35,7 @@ impl Engine {
     #[new]
     #[pyo3(signature = (**options))]
     fn new(py: Python, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let mut engine = crate::Engine::new().map_err(invalid)?;
-        engine.set_table_path(crate::Engine::default_table_path());
+        let engine = crate::Engine::with_all_knowledge().map_err(invalid)?;
         let engine = Self { engine: Arc::new(Mutex::new(engine)), analysis: Mutex::default() };
         engine.configure(py, options).map(|()| engine)
     }
@@ -94,7 +93,7 @@ impl Engine {
     /// Proves who wins, within `time` or `nodes`. Without a limit, a drawn position may never return.
     #[pyo3(signature = (board, **limits))]
     fn solve(&self, board: &Bound<Board>, limits: Option<&Bound<PyDict>>) -> PyResult<Answer> {
-        let (game, limits, _) = job(board, limits, &SEARCH_LIMITS[..2])?;
+        let (game, limits, _) = job(board, limits, &["time", "nodes"])?;
         let solve = |engine: &mut crate::Engine, control: &Control| {
             Some(engine.solve_with(&game, &limits, control, |_| {}).map_err(invalid))
         };
@@ -104,7 +103,7 @@ impl Engine {
     /// Judges each turn of the board's game, with `time`, `nodes` or `depth` for each search.
     #[pyo3(signature = (board, **limits))]
     fn review(&self, board: &Bound<Board>, limits: Option<&Bound<PyDict>>) -> PyResult<Review> {
-        let (game, limits, _) = job(board, limits, &SEARCH_LIMITS[..3])?;
+        let (game, limits, _) = job(board, limits, &["time", "nodes", "depth"])?;
         let review = self.run(board.py(), |engine, control| engine.review_with(&game, &limits, control, |_| {}))?;
         Ok(Review { review, winner: game.outcome().and_then(|outcome| outcome.winner) })
     }
@@ -182,11 +181,12 @@ fn limits(position: &Position, given: Option<&Bound<PyDict>>, known: &[&str]) ->
             "clock" => limits.clock = Some(seconds(name, value)?),
             "increment" => limits.increment = seconds(name, value)?,
             "moves_to_go" => limits.moves_to_go = Some(count(name, value)?),
-            "multipv" => lines = whole(name, value, 1..=1024)? as usize,
-            _ => {
+            "multipv" => lines = whole(name, value, 1..=crate::Engine::MAX_MULTI_PV as u64)? as usize,
+            "root_moves" => {
                 limits.search_moves =
                     value.try_iter()?.map(|turn| legal_turn(position, &turn?)).collect::<PyResult<_>>()?
             }
+            _ => unreachable!("{name} is a known keyword"),
         }
     }
     Ok((limits, lines))
@@ -207,7 +207,7 @@ fn setting(name: &str, value: &Bound<PyAny>) -> PyResult<Setting> {
         "threads" => {
             with(whole(name, value, 1..=crate::Engine::MAX_THREADS as u64)? as usize, crate::Engine::set_threads)
         }
-        "hash" => with(whole(name, value, 1..=1 << 25)? as usize, crate::Engine::set_hash),
+        "hash" => with(whole(name, value, 1..=crate::Engine::MAX_HASH as u64)? as usize, crate::Engine::set_hash),
         "skill_level" => {
             surely(whole(name, value, 0..=crate::Engine::MAX_SKILL_LEVEL.into())? as u8, crate::Engine::set_skill_level)
         }
@@ -215,10 +215,11 @@ fn setting(name: &str, value: &Bound<PyAny>) -> PyResult<Setting> {
         "use_tables" => surely(value.extract()?, crate::Engine::set_use_tables),
         "eval_file" => with(path()?, |engine, path| engine.set_eval_file(path.as_deref())),
         "proof_file" => with(path()?, |engine, path| engine.set_proof_file(path.as_deref())),
-        _ => match path()? {
-            Some(dir) if !dir.is_dir() => return Err(invalid(format!("table_path: {} is no folder", dir.display()))),
-            dir => surely(dir.or_else(crate::Engine::default_table_path), crate::Engine::set_table_path),
-        },
+        "table_path" => {
+            let dir = crate::Engine::table_folder(path()?).map_err(|error| invalid(format!("table_path {error}")))?;
+            surely(dir, crate::Engine::set_table_path)
+        }
+        _ => unreachable!("{name} is a known keyword"),
     })
 }
 

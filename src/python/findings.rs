@@ -124,7 +124,7 @@ impl Report {
 #[pyclass(module = "pyneutron", frozen, get_all)]
 pub struct Answer {
     winner: Option<bool>,
-    turns: Option<u8>,
+    turns: Option<u32>,
     bestmove: Option<Move>,
     draw: bool,
     exact: bool,
@@ -137,9 +137,9 @@ impl Answer {
         Self {
             winner: answer.win.map(|win| win.winner == Color::White),
             turns: answer.win.map(|win| win.turns),
-            bestmove: answer.win.and_then(|win| win.turn).map(Move),
-            draw: answer.is_drawn,
-            exact: answer.is_exact,
+            bestmove: answer.win.and_then(|win| win.best_move).map(Move),
+            draw: answer.drawn,
+            exact: answer.exact,
             nodes: answer.nodes,
             verdict: verdict(answer, game),
         }
@@ -160,7 +160,7 @@ pub struct Judgement {
     played: Line,
     best: Line,
     exact: bool,
-    mark: Option<&'static str>,
+    mark: Option<String>,
     mistake: Option<&'static str>,
     inaccuracy: Option<&'static str>,
     advice: Option<String>,
@@ -169,7 +169,7 @@ pub struct Judgement {
 #[pymethods]
 impl Judgement {
     fn __repr__(&self) -> String {
-        format!("<Judgement {}{}>", self.played.pv[0].0, self.mark.unwrap_or_default())
+        format!("<Judgement {}{}>", self.played.pv[0].0, self.mark.as_deref().unwrap_or_default())
     }
 }
 
@@ -188,10 +188,10 @@ impl Review {
             let fault = label(turn).map(|label| label.name);
             Judgement {
                 fen: turn.position.to_string(),
-                played: Line::new(&turn.own),
+                played: Line::new(&turn.played_line),
                 best: Line::new(turn.best()),
                 exact: turn.report.exact,
-                mark: turn.mark(),
+                mark: turn.mark().map(|mark| mark.to_string()),
                 mistake: turn.mistake.and(fault),
                 inaccuracy: turn.inaccuracy.and(fault),
                 advice: label(turn).map(|label| advice(turn, &label)),

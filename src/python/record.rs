@@ -14,7 +14,7 @@ use super::turn::{Move, wrapped};
 use super::variant::ruleset;
 use crate::record::{is_free_tag, open};
 use crate::text::excerpt;
-use crate::{GameResult, History, Turn};
+use crate::{AnnotatedMove, GameResult, History};
 
 /// A game with its tags, comments and variations. `str()` gives its PGN.
 #[pyclass(module = "pyneutron")]
@@ -119,8 +119,8 @@ impl Record {
     }
 }
 
-fn nodes(turns: &[Turn]) -> Vec<Node> {
-    let node = |turn: &Turn| Node {
+fn nodes(turns: &[AnnotatedMove]) -> Vec<Node> {
+    let node = |turn: &AnnotatedMove| Node {
         r#move: Move(turn.mv),
         comment: turn.comment.clone(),
         nags: turn.glyphs.iter().copied().map(u16::from).collect(),
@@ -140,8 +140,11 @@ pub fn parse_records(py: Python, text: &str, variant: Option<&Any>) -> PyResult<
 #[pyfunction]
 #[pyo3(signature = (path, variant=None, encoding=None))]
 pub fn read_records(py: Python, path: PathBuf, variant: Option<&Any>, encoding: Option<&str>) -> PyResult<Vec<Record>> {
+    // Python has more spellings than the web has labels.
     let known = |label: &str| {
-        Encoding::for_label(label.as_bytes()).ok_or_else(|| invalid(format!("unknown encoding '{}'", excerpt(label))))
+        let name: String =
+            py.import("codecs")?.call_method1("lookup", (label,)).map_err(invalid)?.getattr("name")?.extract()?;
+        Encoding::for_label(name.as_bytes()).ok_or_else(|| invalid(format!("unknown encoding '{}'", excerpt(label))))
     };
     let file = open(&path, encoding.map(known).transpose()?);
     records(py, file.map_err(|error| invalid(format_args!("{}: {error}", path.display())))?, variant)

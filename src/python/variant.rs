@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyType};
 
 use super::arguments::{Any, invalid, square};
-use crate::variants::{definition, parse_definition};
+use crate::variants::{own_definition, parse_definition};
 use crate::{Catalog, Ruleset};
 
 /// The rules of a game: a built-in one by its name, or a new one by an inline TOML table.
@@ -57,13 +57,13 @@ impl Variant {
 
     /// One more than the greatest index of a turn.
     #[getter]
-    fn move_indices(&self) -> usize {
-        self.0.move_indices()
+    fn move_index_count(&self) -> usize {
+        self.0.move_index_count()
     }
 
     /// Whether the board has this square: it is within the edges, and no hole.
-    fn has(&self, name: &str) -> PyResult<bool> {
-        Ok(self.0.has(square(name)?))
+    fn has_square(&self, name: &str) -> PyResult<bool> {
+        Ok(self.0.has_square(square(name)?))
     }
 
     fn __str__(&self) -> &'static str {
@@ -75,7 +75,7 @@ impl Variant {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&'static str, Option<String>)) {
-        (py.get_type::<Self>(), (self.0.name(), (!self.0.is_built_in()).then(|| definition(self.0))))
+        (py.get_type::<Self>(), (self.0.name(), own_definition(self.0)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::lexer::{Token, flatten, spelled};
 use super::replay::Replay;
-use super::{ReadError, Turn, Variation, append};
+use super::{AnnotatedMove, ReadError, Variation, append};
 use crate::game::Position;
 
 pub struct Branch {
@@ -34,7 +34,7 @@ impl Branch {
                 let mut position = self.replay.position;
                 for mv in self.replay.take(token, line)? {
                     let (glyphs, comment) = mem::take(&mut self.early);
-                    self.variation.turns.push(Turn { glyphs, comment, ..Turn::new(mv) });
+                    self.variation.turns.push(AnnotatedMove { glyphs, comment, ..AnnotatedMove::new(mv) });
                     (self.before, position) = (Some(position), position.play(mv));
                 }
             }

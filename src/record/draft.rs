@@ -4,9 +4,9 @@ use std::mem;
 
 use super::branch::Branch;
 use super::lexer::{Token, flatten};
-use super::list::parse_fen;
 use super::replay::Replay;
-use super::words::{self, Ending};
+use super::start::parse_fen;
+use super::words::{self, ClosingWords};
 use super::{Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record};
 use crate::game::{Family, Position, Ruleset};
 use crate::variants::{Catalog, parse_definition};
@@ -43,7 +43,7 @@ pub struct Draft {
     definition: Option<(String, usize)>,
     fen: Option<(String, usize)>,
     /// What the words after the last turn say.
-    ending: Option<Ending>,
+    ending: Option<ClosingWords>,
     /// Lines of prose since the last move: the last may be the next game's title.
     pub notes: Vec<String>,
     /// A variant that the text speaks of in passing.
@@ -179,7 +179,7 @@ impl Draft {
 
     pub fn take(&mut self, token: Token, line: usize) {
         match &token {
-            Token::Ending(ending) => return self.ending = Some(*ending),
+            Token::ClosingWords(ending) => return self.ending = Some(*ending),
             Token::Comment(text) if !self.has_begun() => return super::append(&mut self.record.comment, text),
             Token::Number { .. } if !self.has_begun() => return,
             Token::Word { text, label: true } if !self.has_begun() && words::piece(text).is_none() => return,
@@ -258,8 +258,10 @@ impl Draft {
         let other = self.mentioned.filter(|&other| other != own && self.variant.is_none());
         record.warnings.extend(other.map(|other| format!("the text speaks of {other}, but is read as {own}")));
         record.result = match (record.result, self.ending) {
-            (GameResult::Unfinished, Some(Ending::Result(result))) => result,
-            (GameResult::Unfinished, Some(Ending::Resignation)) => GameResult::Win(!replay.position.side_to_move()),
+            (GameResult::Unfinished, Some(ClosingWords::Result(result))) => result,
+            (GameResult::Unfinished, Some(ClosingWords::Resignation)) => {
+                GameResult::Win(!replay.position.side_to_move())
+            }
             (result, _) => result,
         };
         Some(Ok(record))

@@ -3,6 +3,7 @@
 use super::Fault;
 use super::lexer::{Lexer, Token};
 use super::replay::Replay;
+use super::start::parse_fen;
 use super::words::{is_harmless, squares_in};
 use crate::game::{Family, Move, Position};
 use crate::text::excerpt;
@@ -66,20 +67,19 @@ impl<'a> Operations<'a> {
         Some(text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text).replace("\\\"", "\""))
     }
 
-    /// The position with the counters that `hmvc` and `fmvn` give. Only chess has the first.
+    /// The position with the counters that `hmvc` and `fmvn` give.
     pub fn counted(&self, position: Position) -> Result<Position, Fault> {
         let fen = position.to_string();
         let mut fields: Vec<&str> = fen.split(' ').rev().collect();
-        let has_clock = position.ruleset().family() == Family::NeutralKing;
-        for (code, place, is_kept) in [("fmvn", 0, true), ("hmvc", 1, has_clock)] {
+        for (place, code) in ["fmvn", "hmvc"].into_iter().enumerate() {
             let Some(count) = self.get(code) else { continue };
             if count.parse::<u32>().is_err() {
                 return Err(Fault::BadStart(format!("{code} needs a whole number, not '{}'", excerpt(count))));
             }
-            fields[place] = if is_kept { count } else { fields[place] };
+            fields[place] = if counters(&position).contains(&code) { count } else { fields[place] };
         }
         fields.reverse();
-        super::list::parse_fen(position.ruleset(), &fields.join(" "))
+        parse_fen(position.ruleset(), &fields.join(" "))
     }
 
     /// The turns that an operation lists, each from this position.
@@ -98,3 +98,18 @@ impl<'a> Operations<'a> {
 
 /// These are operations even without their closing semicolon.
 const KNOWN: [&str; 5] = ["bm", "am", "id", "hmvc", "fmvn"];
+
+/// A position with its operations, and its counters among them, in the order of their opcodes.
+pub fn to_epd(position: &Position, operations: &[(&str, String)]) -> String {
+    let fen = position.to_string();
+    let mut fields: Vec<&str> = fen.split(' ').collect();
+    let mut operations = operations.to_vec();
+    operations.extend(counters(position).iter().filter_map(|&code| Some((code, fields.pop()?.to_owned()))));
+    operations.sort();
+    operations.iter().fold(fields.join(" "), |line, (code, operands)| format!("{line} {code} {operands};"))
+}
+
+/// The opcodes of a FEN's counters, from its end. Only chess has the second.
+fn counters(position: &Position) -> &'static [&'static str] {
+    if position.ruleset().family() == Family::NeutralKing { &["fmvn", "hmvc"] } else { &["fmvn"] }
+}

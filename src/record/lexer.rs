@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::words::{self, Ending};
+use super::words::{self, ClosingWords};
 use super::{Fault, GameResult, MAX_NESTING};
 
 /// The marks for PGN's numeric annotation glyphs.
@@ -46,7 +46,7 @@ pub enum Token {
     Comment(String),
     Result(GameResult),
     /// What closing words have said. They stand before it, as a comment.
-    Ending(Ending),
+    ClosingWords(ClosingWords),
     /// What stands in parentheses. They are `attached` if they follow a piece's name with no space.
     Group {
         tokens: Vec<Token>,
@@ -235,7 +235,7 @@ impl fmt::Display for Token {
             Self::Glyph(glyph) => write!(f, "${glyph}"),
             Self::Comment(text) => f.write_str(text),
             Self::Result(result) => result.fmt(f),
-            Self::Ending(_) => Ok(()),
+            Self::ClosingWords(_) => Ok(()),
             Self::Group { tokens, .. } => write!(f, "({})", spelled(tokens)),
         }
     }

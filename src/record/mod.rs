@@ -11,6 +11,7 @@ mod list;
 mod prose;
 mod read;
 mod replay;
+mod start;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -20,9 +21,10 @@ mod write;
 use std::fmt;
 use std::io::BufRead;
 
+pub use epd::to_epd;
 pub use fault::{Fault, ReadError};
 pub use lines::{Lines, open};
-pub use list::{Listed, PositionList, play_moves, play_steps};
+pub use list::{Listed, PositionList, Typed, play_moves, play_steps, typed_turn};
 pub use read::Reader;
 pub use tags::is_free_tag;
 
@@ -50,7 +52,7 @@ pub struct Record {
     /// What is said before the first turn.
     pub comment: String,
     /// The main line.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<AnnotatedMove>,
     /// As recorded, whatever the rules say of the last position.
     pub result: GameResult,
     /// What the reader has had to assume, or could not keep. The user should be told.
@@ -60,7 +62,7 @@ pub struct Record {
 /// A turn of a record, and what is said of it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Turn {
+pub struct AnnotatedMove {
     /// The turn itself.
     pub mv: Move,
     /// PGN's numeric annotation glyphs: 2 is `?`, 4 is `??`, 6 is `?!`.
@@ -78,7 +80,7 @@ pub struct Variation {
     /// What is said before its first turn.
     pub comment: String,
     /// Its turns, which may have variations in their turn.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<AnnotatedMove>,
 }
 
 /// How a record says that its game ended.
@@ -149,7 +151,7 @@ impl Record {
     /// The record of a game, with the result that the rules give.
     pub fn of(game: &History) -> Self {
         let mut record =
-            Self { turns: game.moves().iter().copied().map(Turn::new).collect(), ..Self::new(game.start()) };
+            Self { turns: game.moves().iter().copied().map(AnnotatedMove::new).collect(), ..Self::new(game.start()) };
         record.settle_result(game.outcome());
         record
     }
@@ -162,7 +164,7 @@ impl Record {
     }
 }
 
-impl Turn {
+impl AnnotatedMove {
     /// A turn of which nothing is said.
     pub fn new(mv: Move) -> Self {
         Self { mv, glyphs: Vec::new(), comment: String::new(), variations: Vec::new() }
@@ -178,6 +180,12 @@ impl GameResult {
     /// `None` for a draw or an unfinished game.
     pub fn winner(self) -> Option<Color> {
         if let Self::Win(winner) = self { Some(winner) } else { None }
+    }
+
+    /// The result that the rules give.
+    #[cfg(any(feature = "python", feature = "wasm"))]
+    pub(crate) fn of(outcome: Option<Outcome>) -> Self {
+        outcome.map_or(Self::Unfinished, |outcome| Self::won_by(outcome.winner))
     }
 
     /// The result of a finished game.

@@ -2,7 +2,7 @@
 
 use super::GameResult;
 use super::lexer::{Token, flatten, spelled};
-use super::words::{self, Ending, squares_in};
+use super::words::{self, ClosingWords, squares_in};
 
 /// So many words in a row are no misspelt move.
 const SENTENCE: usize = 3;
@@ -99,7 +99,7 @@ pub fn mark_ending(tokens: &mut Vec<Token>) {
     let start = tokens[..end].iter().rposition(|token| !is_text(token)).map_or(0, |at| at + 1);
     if let Some(ending) = ending_of(&tokens[start..end]) {
         let words = Token::Comment(spelled(&tokens[start..end]));
-        tokens.splice(start..end, [words, Token::Ending(ending)]);
+        tokens.splice(start..end, [words, Token::ClosingWords(ending)]);
     } else if let [.., Token::Step { comma: false, .. } | Token::Glyph(_)] = tokens[..start]
         && let words @ [_, _, ..] = &tokens[start..end]
         && words.iter().all(is_plain_word)
@@ -110,7 +110,7 @@ pub fn mark_ending(tokens: &mut Vec<Token>) {
     }
 }
 
-pub fn ending_of(tokens: &[Token]) -> Option<Ending> {
+pub fn ending_of(tokens: &[Token]) -> Option<ClosingWords> {
     let texts =
         tokens.iter().filter_map(|token| if let Token::Word { text, .. } = token { Some(text.as_str()) } else { None });
     words::ending(&texts.collect::<Vec<_>>())

@@ -7,9 +7,9 @@ use std::mem;
 use super::draft::{Context, Draft};
 use super::lexer::{Lexer, Token};
 use super::lines::Lines;
-use super::list::{find_start, split_start};
 use super::prose::{self, Kind};
-use super::words::{Ending, squares_in};
+use super::start::{find_start, split_start};
+use super::words::{ClosingWords, squares_in};
 use super::{Fault, MAX_GAME, Numbering, ReadError, Record, tags};
 use crate::game::Ruleset;
 use crate::variants::Catalog;
@@ -128,10 +128,12 @@ impl<R: BufRead> Reader<R> {
                 return self.movetext(comment);
             }
             Kind::Prose => {
-                match prose::ending_of(&tokens).filter(|&ending| ending != Ending::Unclear && self.draft.has_begun()) {
+                match prose::ending_of(&tokens)
+                    .filter(|&ending| ending != ClosingWords::Unclear && self.draft.has_begun())
+                {
                     Some(ending) => {
                         self.draft.take(Token::Comment(line.to_owned()), self.lines.number);
-                        self.draft.take(Token::Ending(ending), self.lines.number);
+                        self.draft.take(Token::ClosingWords(ending), self.lines.number);
                         self.draft.after_gap = true;
                     }
                     None => {

@@ -1,9 +1,9 @@
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
 
 use super::list::parse_line;
 use super::*;
-use crate::fuzz;
 use crate::game::testing::{position, rows, rulesets};
 use crate::game::{Ruleset, Variant};
 use crate::text::MAX_LINE;
@@ -262,7 +262,7 @@ fn random_line(rng: &mut impl Rng, mut position: Position, depth: u32) -> Variat
         let glyphs = (0..rng.random_range(0..3)).map(|_| rng.random()).collect();
         let variations =
             (0..rng.random_range(0..=depth.min(2))).map(|_| random_line(rng, position, depth - 1)).collect();
-        line.turns.push(Turn { mv, glyphs, comment: remarks.choose(rng).unwrap().to_string(), variations });
+        line.turns.push(AnnotatedMove { mv, glyphs, comment: remarks.choose(rng).unwrap().to_string(), variations });
         position = position.play(mv);
     }
     line
@@ -271,7 +271,8 @@ fn random_line(rng: &mut impl Rng, mut position: Position, depth: u32) -> Variat
 #[test]
 fn a_tree_survives_writing_and_reading() {
     let variants: Vec<Ruleset> = rulesets().collect();
-    fuzz::repeat(300, |rng| {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
+    for _ in 0..300 {
         let start = variants.choose(rng).unwrap().start();
         let Variation { comment, turns } = random_line(rng, start, 3);
         let mut record = Record { comment, turns, ..Record::new(start) };
@@ -279,7 +280,7 @@ fn a_tree_survives_writing_and_reading() {
             .iter()
             .for_each(|name| record.set_tag(name, rng.random::<u8>()));
         assert_eq!(only(&record.to_string()).as_ref(), Ok(&record), "{record}");
-    });
+    }
 }
 
 #[test]
@@ -320,45 +321,6 @@ fn a_list_goes_on_after_bad_lines_but_for_endless_ones() {
         .map(|entry| entry.map(|listed| listed.line).map_err(|error| error.line))
         .collect();
     assert_eq!(lines, [Ok(3), Err(4), Err(5), Ok(6), Err(7)]);
-}
-
-#[test]
-fn fuzz_game_records() {
-    let mut samples = TYPED.map(String::from).to_vec();
-    for row in include_str!("../../tests/data/games.tsv").lines().skip(1).filter(|row| row.len() < 500) {
-        let [variant, _, _, turns] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-        samples.push(only(&format!("[Variant \"{variant}\"]\n{{a remark}} {turns} $2 1-0")).unwrap().to_string());
-    }
-    fuzz::run(5000, &samples, |bytes| {
-        for game in Reader::new(bytes, Variant::NeutronFull.into(), &Catalog::default(), Numbering::Either).flatten() {
-            let again = only(&game.to_string()).unwrap();
-            assert_eq!(
-                (again.start, again.history().moves(), again.result),
-                (game.start, game.history().moves(), game.result)
-            );
-        }
-    });
-}
-
-#[test]
-fn fuzz_books() {
-    let chess =
-        include_str!("../../tests/data/openings-neutralking.txt").lines().take(3).collect::<Vec<_>>().join("\n");
-    let samples = [
-        chess.as_str(),
-        "# title\r\nxppnppx/c1hhh1c/7/3*3/7/C1HHH1C/xPPNPPx w p 1\r\n\r\n1. B1-B4 C3-D2, B5-A4 # remark\r\n",
-        "position fen ppppp/5/2*2/5/PPPPP w n 1 moves c3a3,c1c4 {good} a3e3,a5d2\nposition startpos moves b1b4",
-        "\"1pppppp/7/p6/P6/7/1*5/PPP1PPP w n 2\";\nppppp/5/2*2/5/PPPPP w p; b1b4",
-    ];
-    fuzz::run(2000, &samples, |bytes| {
-        let lines = bytes.split(|&byte| byte == b'\n').count();
-        for variant in Ruleset::built_in() {
-            for Listed { line, game, .. } in PositionList::new(bytes, variant).flatten() {
-                let again = parse_line(variant, &format!("{} {}", game.start(), moves(&game))).unwrap().unwrap();
-                assert!(line <= lines && again.game.position() == game.position());
-            }
-        }
-    });
 }
 
 #[test]

@@ -28,7 +28,7 @@ const OTHER_ENDS: &str = "mate checkmate over end gg unfinished etc";
 
 /// What some closing words say of the result.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
+pub enum ClosingWords {
     Result(GameResult),
     /// The side to move has given up.
     Resignation,
@@ -51,7 +51,7 @@ pub fn is_harmless(word: &str) -> bool {
 }
 
 /// `None` unless the words close a game.
-pub fn ending(words: &[&str]) -> Option<Ending> {
+pub fn ending(words: &[&str]) -> Option<ClosingWords> {
     let says = |list: &str| words.iter().any(|word| is_in(list, word));
     let side = match (says(WHITE), says(BLACK)) {
         (true, false) => Some(Color::White),
@@ -64,12 +64,12 @@ pub fn ending(words: &[&str]) -> Option<Ending> {
     });
     Some(match (side, says(WINS), says(LOSES), says(DRAWS)) {
         (_, false, false, false) if !says(OTHER_ENDS) => return None,
-        _ if !is_plain => Ending::Unclear,
-        (Some(side), true, false, false) => Ending::Result(GameResult::Win(side)),
-        (Some(side), false, true, false) => Ending::Result(GameResult::Win(!side)),
-        (None, false, true, false) if says("resigns resign aufgabe abandon") => Ending::Resignation,
-        (None, false, false, true) => Ending::Result(GameResult::Draw),
-        _ => Ending::Unclear,
+        _ if !is_plain => ClosingWords::Unclear,
+        (Some(side), true, false, false) => ClosingWords::Result(GameResult::Win(side)),
+        (Some(side), false, true, false) => ClosingWords::Result(GameResult::Win(!side)),
+        (None, false, true, false) if says("resigns resign aufgabe abandon") => ClosingWords::Resignation,
+        (None, false, false, true) => ClosingWords::Result(GameResult::Draw),
+        _ => ClosingWords::Unclear,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Record, Turn};
+use super::{AnnotatedMove, Record};
 use crate::game::{Color, Position};
 use crate::text::printable;
 use crate::variants::definition;
@@ -56,10 +56,10 @@ impl Record {
     }
 }
 
-fn write_line(units: &mut Vec<String>, mut position: Position, comment: &str, turns: &[Turn]) {
+fn write_line(units: &mut Vec<String>, mut position: Position, comment: &str, turns: &[AnnotatedMove]) {
     units.extend(braced(comment));
     let mut interrupted = true;
-    for Turn { mv, glyphs, comment, variations } in turns {
+    for AnnotatedMove { mv, glyphs, comment, variations } in turns {
         let number = position.move_number();
         units.push(match position.side_to_move() {
             Color::White => format!("{number}. {mv}"),

@@ -136,7 +136,7 @@ impl<C: Cpu> Worker<'_, C> {
     ) -> Pass {
         turns.iter_mut().for_each(|turn| turn.score = -INFINITE);
         for index in 0..turns.len() {
-            let is_free = |turn: &RootTurn<G>| index < wanted || !self.shared.claims.is_claimed(&turn.next);
+            let is_free = |turn: &RootTurn<G>| index < wanted || !self.shared.busy.contains(&turn.next);
             if let Some(free) = turns[index..].iter().position(is_free) {
                 turns[index..=index + free].rotate_right(1);
             }

@@ -53,7 +53,7 @@ impl<'a> Job<'a> {
         Clock::new(self.start, self.limits, self.move_overhead, moves_ahead)
     }
 
-    /// Whether the job was stopped, or has lasted as long as a search would be let.
+    /// Whether the job was stopped, or has lasted as long as a search may.
     pub fn is_overdue(&self) -> bool {
         self.control.is_stopped() || !self.control.is_pondering() && self.clock().has_run_out()
     }

@@ -1,17 +1,18 @@
 //! The search, generic over the game and compiled for each.
 //!
-//! Every thread runs the same search on the same root with one transposition table. Their claims keep them apart.
+//! Every thread runs the same search on the same root with one transposition table. They keep out of each
+//! other's nodes.
 
-mod claims;
+mod busy;
 mod clock;
 mod deepening;
 mod draws;
 mod job;
 mod limits;
 mod line;
+mod mate;
 mod node;
 mod ordering;
-mod proof;
 mod quiescence;
 mod report;
 mod score;
@@ -27,7 +28,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use claims::Claims;
+use busy::BusyNodes;
 pub use job::Job;
 pub use limits::{Control, Limits};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -39,7 +40,7 @@ use worker::{Memory, Shared, Worker};
 
 use crate::cpu::{Cpu, with_cpu};
 use crate::eval::{self, Layout, Network};
-use crate::game::with_board;
+use crate::game::{Ruleset, with_board};
 
 /// How deep the ordinary search goes for the move that `go mate` plays if it finds no win.
 const FALLBACK_DEPTH: u32 = 3;
@@ -83,8 +84,9 @@ impl Searcher {
         self.clear();
     }
 
-    pub fn network_for(&self, layout: &Layout) -> Option<Arc<Network>> {
-        self.network.clone().filter(|network| network.layout == *layout).or_else(|| eval::built_in(layout))
+    pub fn network_for(&self, ruleset: Ruleset) -> Option<Arc<Network>> {
+        let layout = eval::layout(ruleset);
+        self.network.clone().filter(|network| network.layout == layout).or_else(|| eval::built_in(&layout))
     }
 
     /// The layout of the network that was set.
@@ -119,9 +121,9 @@ impl Searcher {
         let shared = Shared {
             job,
             table: &self.table,
-            network: self.network_for(&root.layout()),
+            network: self.network_for(job.game.position().ruleset()),
             clock: job.clock(),
-            claims: Claims::new(self.pool.is_some()),
+            busy: BusyNodes::new(self.pool.is_some()),
             nodes: 0.into(),
             finished: false.into(),
         };

@@ -13,8 +13,8 @@ use super::worker::Worker;
 use crate::cpu::Cpu;
 use crate::game::{Step, Steps};
 
-/// Below this depth, a position is not worth claiming.
-const CLAIM_DEPTH: i32 = 3;
+/// Below this depth, a position is not worth marking as busy.
+const BUSY_DEPTH: i32 = 3;
 
 /// The scores that matter: those above `alpha` and below `beta`.
 #[derive(Clone, Copy)]
@@ -97,7 +97,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn expand<G: Searchable, const PV: bool>(&mut self, position: &G, depth: i32, ply: i32, window: Window) -> i32 {
-        // Step 1. No result here can beat a shorter win or loss that is already known.
+        // Step 1. Mate-distance pruning: no result here can beat a shorter win or loss that is already known.
         let Window { alpha, beta } = window;
         if loss_in(ply) >= beta || win_in(ply + 1) <= alpha {
             return if loss_in(ply) >= beta { loss_in(ply) } else { win_in(ply + 1) };
@@ -121,9 +121,9 @@ impl<C: Cpu> Worker<'_, C> {
         // Step 4. Reverse futility: near the leaves, a static score far above beta is taken on trust.
         let may_trust = !PV && self.is_calm(position) && !position.halfway() && beta.abs() < PROVED;
         if let Some(margin) = G::tuning().reverse_futility_margin(depth).filter(|_| may_trust) {
-            let standing = self.evaluate(position);
-            if standing - margin >= beta {
-                return standing.midpoint(beta);
+            let static_score = self.evaluate(position);
+            if static_score - margin >= beta {
+                return static_score.midpoint(beta);
             }
         }
 
@@ -133,14 +133,14 @@ impl<C: Cpu> Worker<'_, C> {
             && entry.is_none_or(|entry| entry.depth < depth - PROBCUT_REDUCTION || entry.score >= beta + margin)
             && self.evaluate(position) >= beta
         {
-            let score = self.glimpse(position, &steps, table_step, depth - PROBCUT_REDUCTION, ply, beta + margin);
+            let score = self.probcut(position, &steps, table_step, depth - PROBCUT_REDUCTION, ply, beta + margin);
             if score >= beta + margin {
                 return if score >= PROVED { score } else { score - margin };
             }
         }
 
         // Step 6. Search the steps, and keep other threads away meanwhile.
-        let _claim = if depth >= CLAIM_DEPTH { self.shared.claims.claim(position) } else { None };
+        let _busy = if depth >= BUSY_DEPTH { self.shared.busy.mark(position) } else { None };
         let reach_before = std::mem::replace(&mut self.draws.reach, i32::MAX);
         let (best, step) = self.best_step::<G, PV>(position, &steps, table_step, depth, ply, window);
         if self.aborted {
@@ -164,7 +164,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// Searches whether the steps reach `beta`, and stores nothing for the node. It is rare, so it stands apart.
     #[inline(never)]
-    fn glimpse<G: Searchable>(
+    fn probcut<G: Searchable>(
         &mut self,
         position: &G,
         steps: &Steps,
@@ -196,7 +196,7 @@ impl<C: Cpu> Worker<'_, C> {
         ply: i32,
         window: Window,
     ) -> (i32, Step) {
-        let (calm, tuning, is_charted) = (self.is_calm(position), G::tuning(), steps.contains(&table_step));
+        let (calm, tuning, has_table_step) = (self.is_calm(position), G::tuning(), steps.contains(&table_step));
         let mut picker = Picker::new();
         picker.fill(position, steps, table_step, self.histories);
 
@@ -205,12 +205,12 @@ impl<C: Cpu> Worker<'_, C> {
         for index in 0..steps.len() {
             let alpha = node.window.alpha;
             // The table's step often ends it, so the rest are ranked with care only after that.
-            if index == usize::from(is_charted) {
+            if index == usize::from(has_table_step) {
                 self.rank_with_care(&mut picker, position, depth);
             }
             let Some(step) = picker.next() else { break };
             let guess = picker.guess().filter(|_| calm && alpha.abs() < PROVED);
-            if !PV && let Some(guess) = guess.filter(|guess| tuning.is_hopeless(depth, alpha - guess)) {
+            if !PV && let Some(guess) = guess.filter(|guess| tuning.futility_prunes(depth, alpha - guess)) {
                 // The guess stands for the steps that are skipped, so the node cannot count as lost.
                 node.best = node.best.max(guess);
                 break;
@@ -219,21 +219,21 @@ impl<C: Cpu> Worker<'_, C> {
             let next = position.play(step);
             let turn_ends = next.side() != position.side();
             let quiet = turn_ends && calm && position.gain(step) <= 0 && !next.in_check();
-            if !PV && quiet && index > 0 && node.best > -PROVED && tuning.is_too_late(depth, index) {
+            if !PV && quiet && index > 0 && node.best > -PROVED && tuning.late_move_prunes(depth, index) {
                 break;
             }
 
             let reduction = if quiet && depth > 1 && (index > 0 || guess.is_some()) {
                 let (history, shortfall) = (self.histories.of(position, step), guess.map_or(0, |guess| alpha - guess));
-                tuning.reduction(depth, &Prospect { index, history, shortfall, pv: PV, is_charted })
+                tuning.reduction(depth, &Prospect { index, history, shortfall, pv: PV, has_table_step })
             } else if calm && !turn_ends {
                 tuning.neutral_reduction(depth, index)
             } else {
                 0
             };
 
-            let is_claimed = index > 0 && depth >= CLAIM_DEPTH && self.shared.claims.is_claimed(&next);
-            if is_claimed && put_off.try_push((step, reduction)).is_ok() {
+            let is_busy = index > 0 && depth >= BUSY_DEPTH && self.shared.busy.contains(&next);
+            if is_busy && put_off.try_push((step, reduction)).is_ok() {
                 continue;
             }
             self.try_step::<G, PV>(&mut node, step, &next, index == 0, reduction);
@@ -250,7 +250,7 @@ impl<C: Cpu> Worker<'_, C> {
         (node.best, node.best_step)
     }
 
-    /// Searches the steps that other threads had claimed, with their reductions. By now the table may have their scores.
+    /// Searches the steps that other threads were busy with, with their reductions. By now the table may have their scores.
     #[inline(never)]
     fn catch_up<G: Searchable, const PV: bool>(&mut self, node: &mut Parent<G>, put_off: &[(Step, i32)]) {
         for &(step, reduction) in put_off {

@@ -13,20 +13,20 @@ const HISTORY_LIMIT: i32 = 8192;
 /// What one of the opponent's replies costs a step, on the scale of the histories.
 pub const REPLY: i32 = 1024;
 
-/// How often steps have refuted others, for each side and each half of the turn.
-pub struct Histories {
+/// The history heuristic: how often steps have refuted others, for each side and each half of the turn.
+pub struct HistoryScores {
     by_path: [[i16; 4096]; 4],
     /// By the neutral piece's square and the step's target.
     by_neutral: [[i16; 4096]; 4],
 }
 
-impl Default for Histories {
+impl Default for HistoryScores {
     fn default() -> Self {
         Self { by_path: [[0; 4096]; 4], by_neutral: [[0; 4096]; 4] }
     }
 }
 
-impl Histories {
+impl HistoryScores {
     #[inline(always)]
     fn indices(position: &impl Tactics, step: Step) -> (usize, usize, usize) {
         let mover = 2 * position.side() as usize + usize::from(position.halfway());
@@ -69,7 +69,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn fill<G: Hints>(&mut self, position: &G, steps: &Steps, first: Step, past: &Histories) {
+    pub fn fill<G: Hints>(&mut self, position: &G, steps: &Steps, first: Step, past: &HistoryScores) {
         for &step in steps {
             let rank = match position.gain(step) {
                 _ if step == first => TABLE_STEP,

@@ -3,7 +3,7 @@
 use super::node::Window;
 use super::ordering::Picker;
 use super::score::{self, INFINITE};
-use super::selectivity::is_futile;
+use super::selectivity::delta_prunes;
 use super::tuning::Searchable;
 use super::worker::Worker;
 use crate::cpu::Cpu;
@@ -29,12 +29,13 @@ impl<C: Cpu> Worker<'_, C> {
                 if position.in_check() {
                     return self.best_of(position, &steps, -INFINITE, ply, window);
                 }
-                let standing = self.evaluate(position);
+                // Stand pat.
+                let static_score = self.evaluate(position);
                 steps.clear();
-                if standing < window.beta {
+                if static_score < window.beta {
                     position.noisy_steps(&mut steps);
                 }
-                if steps.is_empty() { standing } else { self.best_of(position, &steps, standing, ply, window) }
+                if steps.is_empty() { static_score } else { self.best_of(position, &steps, static_score, ply, window) }
             },
         )
     }
@@ -42,11 +43,11 @@ impl<C: Cpu> Worker<'_, C> {
     /// The best of `steps`, each a whole turn, and of `best`, which the mover can have without them.
     #[inline(always)]
     fn best_of<G: Searchable>(&mut self, position: &G, steps: &Steps, mut best: i32, ply: i32, window: Window) -> i32 {
-        let (standing, may_skip) = (best, best > -INFINITE && self.shared.job.selective);
+        let (static_score, may_skip) = (best, best > -INFINITE && self.shared.job.selective);
         let mut picker = Picker::new();
         picker.fill(position, steps, Step::NONE, self.histories);
         while let Some(step) = picker.next() {
-            if may_skip && is_futile(standing, position.gain(step), window.alpha) {
+            if may_skip && delta_prunes(static_score, position.gain(step), window.alpha) {
                 break;
             }
             if may_skip && position.is_costly(step) {

@@ -2,6 +2,7 @@
 //! none that skips a step may be applied while every step so far is lost.
 
 use super::tuning::Tuning;
+use crate::eval::quarter_bits;
 
 /// Reductions are added up in these parts of a turn.
 const GRAIN: i32 = 64;
@@ -19,13 +20,12 @@ pub struct Prospect {
     pub shortfall: i32,
     pub pv: bool,
     /// Whether the table has a step for the node.
-    pub is_charted: bool,
+    pub has_table_step: bool,
 }
 
 /// 16 × log₂ of the depth × log₂ of a step's place in the order.
 #[inline(always)]
 fn lateness(depth: i32, index: usize) -> i32 {
-    let quarter_bits = |value: u64| value.pow(4).ilog2() as i32;
     quarter_bits(depth as u64) * quarter_bits(index as u64 + 1)
 }
 
@@ -33,7 +33,7 @@ impl Tuning {
     /// By how much the static score must exceed beta for a node near the leaves to be taken on trust.
     #[inline(always)]
     pub fn reverse_futility_margin(&self, depth: i32) -> Option<i32> {
-        (depth <= 3).then_some(self.trust_base + self.trust * depth)
+        (depth <= 3).then_some(self.reverse_futility_base + self.reverse_futility * depth)
     }
 
     /// By how much a shallow search must exceed beta to be taken on trust.
@@ -44,14 +44,14 @@ impl Tuning {
 
     /// Futility pruning: whether a step is guessed to fall so far short of alpha that it and the rest are given up.
     #[inline(always)]
-    pub fn is_hopeless(&self, depth: i32, shortfall: i32) -> bool {
+    pub fn futility_prunes(&self, depth: i32, shortfall: i32) -> bool {
         depth <= self.futility_depth && shortfall >= self.futility_base + self.futility * (depth - 1)
     }
 
     /// Late-move pruning: whether the quiet steps that would end the turn are given up from the `index`th on.
     #[inline(always)]
-    pub fn is_too_late(&self, depth: i32, index: usize) -> bool {
-        self.tries_base > 0 && index as i32 >= (self.tries_base + self.tries * depth * depth) / 16
+    pub fn late_move_prunes(&self, depth: i32, index: usize) -> bool {
+        self.late_move_base > 0 && index as i32 >= (self.late_move_base + self.late_move * depth * depth) / 16
     }
 
     /// Late-move reduction: the turns taken from a quiet step that ends the turn.
@@ -59,7 +59,7 @@ impl Tuning {
     pub fn reduction(&self, depth: i32, step: &Prospect) -> i32 {
         let parts = lateness(depth, step.index) * self.reduction / 16
             + if step.pv { self.reduction_pv } else { self.reduction_base }
-            + if step.is_charted { 0 } else { self.reduction_uncharted }
+            + if step.has_table_step { 0 } else { self.reduction_no_table_step }
             + step.shortfall.clamp(-self.widest_surplus, WIDEST_SHORTFALL) * self.reduction_shortfall / 256
             - step.history * self.reduction_history / 8192;
         (parts / GRAIN).max(0)
@@ -79,8 +79,8 @@ impl Tuning {
 
 /// Delta pruning: whether a capture at a leaf is too small to bring the static score up to alpha.
 #[inline(always)]
-pub fn is_futile(standing: i32, gain: i32, alpha: i32) -> bool {
-    standing + gain + 150 <= alpha
+pub fn delta_prunes(static_score: i32, gain: i32, alpha: i32) -> bool {
+    static_score + gain + 150 <= alpha
 }
 
 /// How far from the last iteration's score the root's window reaches, at first and after each miss.

@@ -7,14 +7,16 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::game::Step;
-use crate::memory::{Bucket, Buckets};
+use crate::memory::{Bucket, Buckets, bucket_index};
 
 /// What an entry's score says of the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     /// Nothing: the entry is there for its step.
     None,
+    /// A lower bound.
     AtLeast,
+    /// An upper bound.
     AtMost,
     Exact,
 }
@@ -76,12 +78,9 @@ impl TranspositionTable {
         Ok(Self { buckets: Buckets::new(megabytes)?, now: Stamp::FIRST, warm: false })
     }
 
-    /// The hash is remixed because mirror-canonical hashes lean towards low values.
     #[inline(always)]
     fn bucket(&self, hash: u64) -> &Bucket {
-        let buckets = &*self.buckets;
-        let mixed = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        &buckets[((u128::from(mixed) * buckets.len() as u128) >> 64) as usize]
+        &self.buckets[bucket_index(hash, self.buckets.len())]
     }
 
     /// Writes to each page once, without changing it.

@@ -66,8 +66,8 @@ constants! {
     /// What a centipawn counts for there.
     guess_weight: 0,
     /// The margin of reverse futility, in centipawns, and its growth with each turn of depth.
-    trust_base: 0,
-    trust: 80,
+    reverse_futility_base: 0,
+    reverse_futility: 80,
     /// The margin of ProbCut, or 0 for none.
     probcut: 0,
     /// Up to this depth, steps are pruned by their guesses, with a margin that grows from depth 1.
@@ -75,8 +75,8 @@ constants! {
     futility_base: 0,
     futility: 0,
     /// The steps that are tried near the leaves, in sixteenths, or 0 for all. They grow with the depth's square.
-    tries_base: 32,
-    tries: 16,
+    late_move_base: 32,
+    late_move: 16,
     /// How reductions grow with depth and lateness, in sixteenths: of a turn's last step, its first, and a root turn.
     reduction: 16,
     reduction_neutral: 0,
@@ -84,7 +84,7 @@ constants! {
     /// What is added to a reduction, in 64ths of a turn: off the principal variation, on it, and without a table step.
     reduction_base: 16,
     reduction_pv: -16,
-    reduction_uncharted: 0,
+    reduction_no_table_step: 0,
     /// The same for 256 centipawns by which the guess is below alpha.
     reduction_shortfall: 0,
     /// How far above alpha a guess still counts in a step's favour.
@@ -93,26 +93,26 @@ constants! {
     reduction_history: 0,
 }
 
-/// By SPSA.
-const SEVEN: Tuning = Tuning {
+/// By SPSA on 7×7. They pass on 5×5 too.
+const PAWNS: Tuning = Tuning {
     mobility_depth: 4,
     mobility_weight: 891,
     guess_depth: 1,
     guess_weight: 51,
-    trust_base: 33,
-    trust: 122,
+    reverse_futility_base: 33,
+    reverse_futility: 122,
     probcut: 182,
     futility_depth: 4,
     futility_base: 36,
     futility: 124,
-    tries_base: 81,
-    tries: 11,
+    late_move_base: 81,
+    late_move: 11,
     reduction: 25,
     reduction_neutral: 15,
     reduction_root: 21,
     reduction_base: 17,
     reduction_pv: 5,
-    reduction_uncharted: 20,
+    reduction_no_table_step: 20,
     reduction_shortfall: 77,
     widest_surplus: 90,
     reduction_history: 34,
@@ -124,34 +124,31 @@ const FORTY_FIVE: Tuning = Tuning {
     mobility_weight: 1194,
     guess_depth: 1,
     guess_weight: 71,
-    trust_base: 69,
-    trust: 122,
+    reverse_futility_base: 69,
+    reverse_futility: 122,
     probcut: 138,
     futility_depth: 3,
     futility_base: 30,
     futility: 94,
-    tries_base: 67,
-    tries: 14,
+    late_move_base: 67,
+    late_move: 14,
     reduction: 25,
     reduction_neutral: 17,
     reduction_root: 18,
     reduction_base: 23,
     reduction_pv: 7,
-    reduction_uncharted: 6,
+    reduction_no_table_step: 6,
     reduction_shortfall: 66,
     widest_surplus: 160,
     reduction_history: 8,
 };
 
-/// Where few steps are safe, none is skipped.
-const SMALL_AND_SHARP: Tuning = Tuning { tries_base: 0, ..PLAIN };
-
 impl<S: Shape> Tuned for neutron::Board<S> {
     const TUNING: Tuning = match S::COMPILED_FOR {
-        Some(Variant::Neutron) => SMALL_AND_SHARP,
-        Some(Variant::Neutron7) => SEVEN,
+        Some(Variant::Neutron | Variant::Bobail | Variant::Neutron7) => PAWNS,
         Some(Variant::Neutron45) => FORTY_FIVE,
-        _ => PLAIN,
+        None => PLAIN,
+        Some(_) => panic!("a board that is compiled in needs its own constants"),
     };
 }
 
@@ -170,7 +167,8 @@ impl TimeUse for neutral_king::Board {
 }
 
 impl Tuned for neutreeko::Board {
-    const TUNING: Tuning = SMALL_AND_SHARP;
+    /// Few steps are safe, so none is skipped.
+    const TUNING: Tuning = Tuning { late_move_base: 0, ..PLAIN };
 }
 
 impl TimeUse for neutreeko::Board {

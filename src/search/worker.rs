@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::claims::Claims;
+use super::busy::BusyNodes;
 use super::clock::Clock;
 use super::draws::Draws;
 use super::job::Job;
-use super::ordering::Histories;
+use super::ordering::HistoryScores;
 use super::report::Report;
 use super::transposition::{Entry, TranspositionTable};
 use super::variation::Variations;
@@ -29,7 +29,7 @@ pub struct Shared<'a> {
     pub table: &'a TranspositionTable,
     pub network: Option<Arc<Network>>,
     pub clock: Clock,
-    pub claims: Claims,
+    pub busy: BusyNodes,
     pub nodes: AtomicU64,
     /// Set by the first thread to finish, to call off the others.
     pub finished: AtomicBool,
@@ -38,7 +38,7 @@ pub struct Shared<'a> {
 /// What a thread keeps from one search to the next.
 #[derive(Default)]
 pub struct Memory {
-    pub histories: Box<Histories>,
+    pub histories: Box<HistoryScores>,
     variations: Variations,
     evaluator: Option<Evaluator>,
 }
@@ -47,7 +47,7 @@ pub struct Worker<'a, C> {
     pub cpu: C,
     pub shared: &'a Shared<'a>,
     pub table: &'a TranspositionTable,
-    pub histories: &'a mut Histories,
+    pub histories: &'a mut HistoryScores,
     pub variations: &'a mut Variations,
     pub evaluator: Option<&'a mut Evaluator>,
     /// Only the main thread decides when the time is well spent.
@@ -134,7 +134,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         }
     }
 
-    /// Runs a search that is small enough to be let finish whatever the limits say.
+    /// Runs a search that is small enough to finish whatever the limits say.
     pub fn unstoppable<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
         let before = (self.aborted, self.may_abort);
         (self.aborted, self.may_abort) = (false, false);

@@ -1,6 +1,6 @@
 //! The solver's table on disk, from which a run goes on.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,7 +11,7 @@ use super::prover::Prover;
 use super::table::Entry;
 use super::turns::Repetitions;
 use crate::game::History;
-use crate::staged::StagedFile;
+use crate::staged::{self, StagedFile};
 
 const MAGIC: &[u8; 8] = b"NEUTCKPT";
 /// It covers the hash keys too, which the entries are stored under.
@@ -53,16 +53,7 @@ pub struct Checkpoint {
     path: PathBuf,
     /// The game, the position, and the positions to avoid.
     problem: Vec<u8>,
-    _lock: Lock,
-}
-
-/// The lock's file, which goes before the lock does.
-struct Lock(PathBuf, #[allow(dead_code, reason = "held for its lock")] File);
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        std::fs::remove_file(&self.0).unwrap_or_default();
-    }
+    _lock: File,
 }
 
 impl Checkpoint {
@@ -70,14 +61,10 @@ impl Checkpoint {
         let fail = |problem| CheckpointError { path: path.to_owned(), problem };
         let mut lock_path = path.as_os_str().to_owned();
         lock_path.push(".lock");
-        let lock = File::create(&lock_path).map_err(|error| fail(error.into()))?;
-        // A file system without locks is no reason to stop.
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(fail(Problem::Busy));
-        }
+        let lock = staged::lock(lock_path.as_ref()).map_err(|error| fail(error.into()))?.ok_or(fail(Problem::Busy))?;
         let (position, avoided) = (game.position(), Repetitions::of(game).hashes);
         let problem = format!("{}\n{:x}\n{avoided:x?}\n", position.ruleset().signature(), position.key());
-        Ok(Self { path: path.to_owned(), problem: problem.into_bytes(), _lock: Lock(lock_path.into(), lock) })
+        Ok(Self { path: path.to_owned(), problem: problem.into_bytes(), _lock: lock })
     }
 
     /// Fills the prover's table, of whatever size, and returns the time spent so far. `None` if there is no file yet.

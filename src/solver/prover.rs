@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU8;
 
 use super::search::{Aim, Branch, CLAIMS, Shared, Worker, quickest_win};
 use super::standing::{HOPELESS, Standing, UNLIMITED};
-use super::table::{Key, Table};
+use super::table::{Key, ProofTable};
 use super::turns::Repetitions;
 use crate::cpu::{Cpu, with_cpu};
 use crate::eval::{Evaluate, Evaluator, Hints, Network};
@@ -39,7 +39,7 @@ impl Finding {
 }
 
 pub struct Prover {
-    pub(super) table: Table,
+    pub(super) table: ProofTable,
     /// What the table's entries hold for.
     pub(super) subject: Option<(Ruleset, Repetitions)>,
     /// One for each thread.
@@ -51,7 +51,7 @@ pub struct Prover {
 impl Prover {
     pub fn new(megabytes: usize, threads: usize) -> io::Result<Self> {
         let evaluators = (0..threads).map(|_| None).collect();
-        Ok(Self { table: Table::new(megabytes)?, subject: None, evaluators, nodes: 0 })
+        Ok(Self { table: ProofTable::new(megabytes)?, subject: None, evaluators, nodes: 0 })
     }
 
     /// Gets ready for positions that follow from this game, and forgets what does not hold there.

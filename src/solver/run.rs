@@ -16,9 +16,9 @@ pub struct Win {
     /// Whose it is.
     pub winner: Color,
     /// It takes at most so many.
-    pub turns: u8,
+    pub turns: u32,
     /// The winning turn, or the loser's longest defence that is known. `None` if the game is over.
-    pub turn: Option<Move>,
+    pub best_move: Option<Move>,
 }
 
 /// How the attempt on the likelier winner's behalf stands.
@@ -30,9 +30,11 @@ pub struct Progress {
     /// The work that is thought to remain. It is only a rough guide, and rises as deeper lines come to light.
     pub cost: f32,
     /// The turn that is being tried, if the leader is to move.
-    pub turn: Option<Move>,
-    /// How many of the opponent's replies are refuted, and how many there are.
-    pub replies: (usize, usize),
+    pub best_move: Option<Move>,
+    /// How many replies the opponent has.
+    pub replies: usize,
+    /// How many of those are refuted.
+    pub refuted: usize,
 }
 
 struct Attempt {
@@ -99,8 +101,8 @@ impl<'a> Run<'a> {
         self.attempts.retain(|attempt| !attempt.finding.standing.is_hopeless());
         let won = |attempt: &Attempt| Some((attempt.goal.winner, attempt.finding.standing.turns()?));
         let Some((winner, turns)) = self.attempts.iter().find_map(won) else { return };
-        let turn = self.prover.line(&self.game.position(), winner, turns).first().copied();
-        let (win, allowed) = (Some(Win { winner, turns, turn }), self.game.turns_until_draw());
+        let best_move = self.prover.line(&self.game.position(), winner, turns).first().copied();
+        let (win, allowed) = (Some(Win { winner, turns: turns.into(), best_move }), self.game.turns_until_draw());
         self.attempts.clear();
         if i32::from(turns) <= allowed {
             self.win = win;
@@ -119,6 +121,6 @@ impl<'a> Run<'a> {
         let branches = self.prover.work(&defence, goal, 0, &|| true).branches;
         let (all, open) =
             (defence.legal_moves().len(), branches.iter().filter(|branch| !branch.standing.is_proved()).count());
-        Some(Progress { leader: goal.winner, cost, turn, replies: (all - open, all) })
+        Some(Progress { leader: goal.winner, cost, best_move: turn, replies: all, refuted: all - open })
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::cost;
 use super::standing::{HOPELESS, Standing, UNLIMITED};
-use super::table::{Key, Table};
+use super::table::{Key, ProofTable};
 use super::turns::Repetitions;
 use crate::cpu::Cpu;
 use crate::eval::{Evaluate, Evaluator, Hints};
@@ -67,7 +67,7 @@ pub struct Branch {
 
 /// What all the threads see.
 pub struct Shared<'a> {
-    pub table: &'a Table,
+    pub table: &'a ProofTable,
     pub repetitions: &'a Repetitions,
     /// How many threads are below each position, by its hash. Empty for a lone thread.
     pub claims: &'a [AtomicU8],

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::standing::Standing;
 use crate::game::Tactics;
-use crate::memory::{Bucket, Buckets};
+use crate::memory::{Bucket, Buckets, bucket_index};
 
 /// The table begins with at least this many buckets in use, and doubles as it fills. Small problems then touch little
 /// memory, however much is allowed.
@@ -91,14 +91,14 @@ impl Entry {
 
 const FREE: Entry = Entry([0; 2]);
 
-pub struct Table {
+pub struct ProofTable {
     buckets: Buckets,
     used: usize,
     /// At least as many as the entries that have been made.
     promised: u64,
 }
 
-impl Table {
+impl ProofTable {
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let buckets = Buckets::new(megabytes)?;
         Ok(Self { used: first_size(buckets.len()), buckets, promised: 0 })
@@ -137,11 +137,9 @@ impl Table {
         }
     }
 
-    /// The hash is remixed because mirror-canonical hashes lean towards low values.
     #[inline(always)]
     fn bucket(&self, key: Key) -> &Bucket {
-        let mixed = key.hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        &self.buckets[((u128::from(mixed) * self.used as u128) >> 64) as usize]
+        &self.buckets[bucket_index(key.hash, self.used)]
     }
 
     #[inline(always)]
@@ -199,7 +197,7 @@ mod tests {
 
     #[test]
     fn a_proof_gives_way_only_to_a_shorter_one() {
-        let table = Table::new(1).unwrap();
+        let table = ProofTable::new(1).unwrap();
         let after = |standing| {
             table.put(key(1), standing, 1.0);
             table.get(key(1)).unwrap().turns()
@@ -212,7 +210,7 @@ mod tests {
 
     #[test]
     fn growing_loses_nothing_and_a_full_table_keeps_what_was_dear() {
-        let mut table = Table::new(3).unwrap();
+        let mut table = ProofTable::new(3).unwrap();
         (1..=2000).for_each(|number| table.put(key(number), Standing::open(number as f32), 1e6));
         let before: Vec<_> = (1..=2000).map(|number| table.get(key(number))).collect();
         assert_eq!(table.make_room(1 << 30), u64::MAX);

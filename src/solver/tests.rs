@@ -29,7 +29,7 @@ fn run<'a>(prover: &'a mut Prover, game: &'a History, stretches: usize) -> Run<'
 
 fn checked_proof(prover: &mut Prover, game: &History, win: Win) -> Proof {
     let oracle = &mut |position: &Position, within| prover.winning_turn(position, within, &|| false);
-    let proof = extract(game, win.winner, win.turns, oracle).unwrap();
+    let proof = extract(game, win.winner, win.turns as u8, oracle).unwrap();
     proof.check().unwrap_or_else(|flaw| panic!("{:?}: {flaw}", game.position()));
     proof
 }
@@ -66,7 +66,11 @@ fn in_every_kind_of_game_the_checker_accepts_what_is_proved() {
             for winner in BOTH {
                 let finding = prover.work(&position, Goal { winner, within: UNLIMITED }, 100, &|| false);
                 let Some(turns) = finding.standing.turns() else { continue };
-                let proof = checked_proof(&mut prover, &History::new(position), Win { winner, turns, turn: None });
+                let proof = checked_proof(
+                    &mut prover,
+                    &History::new(position),
+                    Win { winner, turns: turns.into(), best_move: None },
+                );
                 let read = Proof::from_bytes(&proof.to_bytes()).unwrap();
                 assert_eq!((read.game.position(), &read.claims), (position, &proof.claims));
                 claims += proof.claims.len();
@@ -98,7 +102,7 @@ fn what_was_discarded_is_proved_again_within_its_turns() {
         }
         prover.winning_turn(position, within, &|| false)
     };
-    extract(&game, win.winner, win.turns, oracle).unwrap().check().unwrap();
+    extract(&game, win.winner, win.turns as u8, oracle).unwrap().check().unwrap();
     assert!(forgetful > 10);
 }
 
@@ -113,7 +117,7 @@ fn a_win_that_the_move_limit_would_cut_short_is_told_apart() {
         (run.win.map(|win| win.turns), run.late_win.is_some() || run.win.is_some(), game.turns_until_draw())
     };
     let (enough, short) = (within(8), within(4));
-    assert!(enough.0.is_some_and(|turns| (7..=enough.2).contains(&turns.into())), "{enough:?}");
+    assert!(enough.0.is_some_and(|turns| (7..=enough.2).contains(&(turns as i32))), "{enough:?}");
     assert_eq!((short.0, short.1), (None, true));
 }
 

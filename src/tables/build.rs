@@ -1,6 +1,6 @@
 //! Builds a table: checks for room, solves with checkpoints, and puts the file in place only when it is whole.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +12,7 @@ use super::save::save;
 use super::solver::{Plan, Solver};
 use super::{path_in, resources};
 use crate::pacer::Pacer;
+use crate::staged::{self, StagedFile};
 
 /// Memory for the file's directory, the blocks on their way out and the program itself.
 const HEADROOM: u64 = 100_000_000;
@@ -48,8 +49,8 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn new(dir: &Path, game: TableKind, pawns: u8) -> Result<Self, TableError> {
-        Ok(Self { files: Files::lock(dir, game)?, plan: Plan::new(game, pawns).at(dir)? })
+    pub fn new(dir: &Path, kind: TableKind, pawns: u8) -> Result<Self, TableError> {
+        Ok(Self { files: Files::lock(dir, kind)?, plan: Plan::new(kind, pawns).at(dir)? })
     }
 
     /// The bytes of memory that it needs.
@@ -79,7 +80,7 @@ impl Build {
         let mut pacer = Pacer::new(interval);
         loop {
             let turns = solver.counts.len();
-            report(Event::Solving { turns, done: solved(solver.plan.game, turns) });
+            report(Event::Solving { turns, done: solved(solver.plan.kind, turns) });
             if !solver.pass() {
                 break;
             }
@@ -96,27 +97,27 @@ impl Build {
 
 /// A solver at the checkpoint if there is a sound one, else at the beginning.
 fn start(plan: Plan, files: &Files, report: impl Fn(Event)) -> Result<Solver, TableError> {
-    let (game, pawns) = (plan.game, plan.index.pawns);
+    let (kind, pawns) = (plan.kind, plan.index.pawns);
     let mut solver = Solver::new(plan).at(&files.table)?;
-    let restored = Reader::open(&files.checkpoint, game).and_then(|checkpoint| match checkpoint {
+    let restored = Reader::open(&files.checkpoint, kind).and_then(|checkpoint| match checkpoint {
         Some(checkpoint) if checkpoint.header.pawns == pawns => solver.restore(&checkpoint).map(|()| true),
         _ => Ok(false),
     });
     match restored.at(&files.checkpoint) {
-        Ok(true) => report(Event::Resumed { turns: solver.counts.len() - 1, done: solved(game, solver.counts.len()) }),
+        Ok(true) => report(Event::Resumed { turns: solver.counts.len() - 1, done: solved(kind, solver.counts.len()) }),
         Ok(false) => {}
         Err(error) => {
             report(Event::Discarded(error));
             drop(solver);
-            solver = Plan::new(game, pawns).and_then(Solver::new).at(&files.table)?;
+            solver = Plan::new(kind, pawns).and_then(Solver::new).at(&files.table)?;
         }
     }
     Ok(solver)
 }
 
 /// The share of a build that goes into the passes before this one: a curve fitted to full builds.
-fn solved(game: TableKind, turns: usize) -> f64 {
-    let half_way: f64 = match game {
+fn solved(kind: TableKind, turns: usize) -> f64 {
+    let half_way: f64 = match kind {
         TableKind::Neutron | TableKind::Restricted | TableKind::DoubleRestricted => 19.0,
         TableKind::Bobail => 44.0,
     };
@@ -133,16 +134,11 @@ struct Files {
 }
 
 impl Files {
-    fn lock(dir: &Path, game: TableKind) -> Result<Self, TableError> {
+    fn lock(dir: &Path, kind: TableKind) -> Result<Self, TableError> {
         fs::create_dir_all(dir).at(dir)?;
-        let table = path_in(dir, game);
-        // The lock dies with the process. Its file stays, since removing it would let two builds lock two files.
+        let table = path_in(dir, kind);
         let lock_path = table.with_extension("lock");
-        let lock = File::create(&lock_path).at(&lock_path)?;
-        // A file system without locks is no reason to stop.
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Problem::Busy).at(&table);
-        }
+        let lock = staged::lock(&lock_path).at(&lock_path)?.ok_or(Problem::Busy).at(&table)?;
         let [checkpoint, partial] = ["checkpoint", "partial"].map(|extension| table.with_extension(extension));
         remove(&partial)?;
         Ok(Self { dir: dir.to_owned(), table, checkpoint, partial, _lock: lock })
@@ -150,13 +146,8 @@ impl Files {
 
     /// Replaces `path` in one step with what `write` produces, or leaves it as it was.
     fn replace(&self, path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), TableError> {
-        let written = File::create(&self.partial).and_then(|mut file| write(&mut file));
-        let replaced = written.and_then(|()| fs::rename(&self.partial, path));
-        if replaced.is_err() {
-            // The next build tries again, and the first error is the one to tell.
-            remove(&self.partial).ok();
-        }
-        replaced.at(path)
+        let mut staged = StagedFile::named(&self.partial, path).at(path)?;
+        write(&mut staged.file).and_then(|()| staged.finish()).at(path)
     }
 }
 

@@ -15,7 +15,7 @@ use super::value::{Code, Count, MAX_CODES, Value};
 const MAGIC: &[u8; 8] = b"\x89NTB\r\n\x1a\n";
 pub const VERSION: u32 = 1;
 /// The header's bytes before the counts.
-const FIXED: usize = 44;
+pub const FIXED: usize = 44;
 const CHECKSUM: usize = size_of::<u32>();
 /// A directory entry: the offset of a block from the first.
 pub const ENTRY: usize = size_of::<u32>();
@@ -25,10 +25,10 @@ const MAX_BLOCK: usize = CHECKSUM + 15 * (1 + 2 * MAX_WORDS);
 /// All that comes before the directory, but for the model.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
-    pub game: TableKind,
+    pub kind: TableKind,
     /// Pawns a side.
     pub pawns: u8,
-    /// A checkpoint is not: it has the positions that are still open as draws.
+    /// False for a checkpoint, which stores the positions that are still open as draws.
     pub finished: bool,
     pub file_len: u64,
     /// A position with the longest win.
@@ -46,7 +46,7 @@ impl Header {
     pub fn to_bytes(&self, model: &Model) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
         bytes.extend(VERSION.to_le_bytes());
-        bytes.extend([self.game as u8, self.pawns, u8::from(self.finished), 0]);
+        bytes.extend([self.kind as u8, self.pawns, u8::from(self.finished), 0]);
         bytes.extend(self.file_len.to_le_bytes());
         let Setup { mover, waiter, neutron } = self.longest;
         bytes.extend([mover, waiter, neutron, self.counts.len() as u32].map(u32::to_le_bytes).as_flattened());
@@ -94,7 +94,7 @@ pub struct Reader {
 
 impl Reader {
     /// Returns `None` if there is no such file.
-    pub fn open(path: &Path, game: TableKind) -> Result<Option<Self>, Problem> {
+    pub fn open(path: &Path, kind: TableKind) -> Result<Option<Self>, Problem> {
         // Opening a named pipe would wait for a writer.
         match path.metadata() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -103,8 +103,8 @@ impl Reader {
         }
         let file = File::open(path)?;
         let (mut header, distances) = read_fixed(&file)?;
-        if header.game != game {
-            return Err(Problem::OtherGame { found: header.game, expected: game });
+        if header.kind != kind {
+            return Err(Problem::OtherGame { found: header.kind, expected: kind });
         }
 
         let bounds = Model::len(Header::codes(distances));
@@ -125,7 +125,7 @@ impl Reader {
     /// The value of a canonical position with the neutron on a contested square.
     pub fn read(&self, setup: Setup) -> Result<Value, Problem> {
         let block = self.read_block(setup.pawns())?;
-        let row = place(self.header.game.contested(setup.pawns()), setup.neutron.ilog2() as usize);
+        let row = place(self.header.kind.contested(setup.pawns()), setup.neutron.ilog2() as usize);
         let packed = block.rows().nth(row).expect("a block has a row for each contested square");
         let colouring = self.index.colouring_number(setup.colouring());
         Ok(Value::from_code(self.model.unpack(packed, colouring + 1)[colouring]))
@@ -151,7 +151,7 @@ impl Reader {
         )?;
         let [start, end] = entries.map(u32::from_le_bytes);
         let len = end.wrapping_sub(start) as usize;
-        let rows = if is_canonical(pawns) { self.header.game.contested(pawns).count_ones() as usize } else { 0 };
+        let rows = if is_canonical(pawns) { self.header.kind.contested(pawns).count_ones() as usize } else { 0 };
         if len > MAX_BLOCK || (len == 0) != (rows == 0) || self.blocks + u64::from(end) > self.header.file_len {
             return Err(Problem::Damaged("its directory is unsound"));
         }
@@ -199,17 +199,17 @@ fn read_fixed(file: &File) -> Result<(Header, usize), Problem> {
         VERSION => unseal(&bytes, 0).ok_or(Problem::Damaged("the checksum of its header is wrong"))?,
         found => return Err(Problem::Version { found, known: VERSION }),
     };
-    let [game, pawns, finished, _] = field(&mut rest);
+    let [kind, pawns, finished, _] = field(&mut rest);
     let file_len = u64::from_le_bytes(field(&mut rest));
     let [mover, waiter, neutron, distances] = [(); 4].map(|()| u32::from_le_bytes(field(&mut rest)));
     let is_sound = (1..=FULL_PAWNS).contains(&pawns) && (1..=MAX_CODES as u32 / 2).contains(&distances);
-    let game =
-        *TableKind::ALL.get(usize::from(game)).filter(|_| is_sound).ok_or(Problem::Damaged("its header is unsound"))?;
+    let kind =
+        *TableKind::ALL.get(usize::from(kind)).filter(|_| is_sound).ok_or(Problem::Damaged("its header is unsound"))?;
     if actual_len != file_len {
         return Err(if actual_len < file_len { Problem::Truncated } else { Problem::Damaged("it is too long") });
     }
     let longest = Setup { mover, waiter, neutron };
-    Ok((Header { game, pawns, finished: finished == 1, file_len, longest, counts: Vec::new() }, distances as usize))
+    Ok((Header { kind, pawns, finished: finished == 1, file_len, longest, counts: Vec::new() }, distances as usize))
 }
 
 #[cfg(unix)]

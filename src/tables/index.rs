@@ -60,7 +60,7 @@ pub fn take(counter: &mut u32, count: u32) -> u32 {
 }
 
 /// The numbers below `2^of` with `size` bits set, rising.
-fn subsets(size: u32, of: u32) -> impl Iterator<Item = u32> {
+pub fn subsets(size: u32, of: u32) -> impl Iterator<Item = u32> + Clone {
     let next = |&set: &u32| {
         let carried = set + (set & set.wrapping_neg());
         Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))

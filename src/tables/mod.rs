@@ -5,6 +5,8 @@ mod build;
 mod codec;
 mod error;
 mod file;
+#[cfg(any(feature = "fuzz", test))]
+pub mod fuzz;
 mod index;
 #[cfg(test)]
 mod naive;
@@ -39,8 +41,8 @@ pub fn default_dir() -> Option<PathBuf> {
 }
 
 /// Where a game's table is in a folder.
-pub fn path_in(dir: &Path, game: TableKind) -> PathBuf {
-    dir.join(format!("{game}.table"))
+pub fn path_in(dir: &Path, kind: TableKind) -> PathBuf {
+    dir.join(format!("{kind}.table"))
 }
 
 /// Runs one task with the best instructions that this processor has. Mark the closure `#[inline(always)]`.

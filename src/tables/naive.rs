@@ -24,7 +24,7 @@ fn moves(from: usize, occupied: Squares, range: i32) -> impl Iterator<Item = Squ
 }
 
 /// The value of each of `setups` with the neutron due.
-pub fn solve(game: TableKind, setups: &[Setup]) -> Vec<Value> {
+pub fn solve(kind: TableKind, setups: &[Setup]) -> Vec<Value> {
     let numbers: HashMap<_, _> = setups.iter().copied().zip(0..).collect();
     let mut pawn_moves = vec![Vec::new(); setups.len()];
     let mut neutron_moves = pawn_moves.clone();
@@ -33,7 +33,7 @@ pub fn solve(game: TableKind, setups: &[Setup]) -> Vec<Value> {
     for (i, &setup) in setups.iter().enumerate() {
         let occupied = setup.pawns() | setup.neutron;
         for from in Each(setup.mover) {
-            let barred = match game {
+            let barred = match kind {
                 TableKind::Restricted => WRONG_RANK,
                 TableKind::DoubleRestricted => WRONG_RANK | if from < 5 { 0 } else { GOAL },
                 TableKind::Neutron | TableKind::Bobail => 0,
@@ -43,7 +43,7 @@ pub fn solve(game: TableKind, setups: &[Setup]) -> Vec<Value> {
                 pawn_moves[i].push(numbers[&next.map(flip)]);
             }
         }
-        for to in moves(setup.neutron.ilog2() as usize, occupied, if game == TableKind::Bobail { 1 } else { 4 }) {
+        for to in moves(setup.neutron.ilog2() as usize, occupied, if kind == TableKind::Bobail { 1 } else { 4 }) {
             match (to & GOAL, to & WRONG_RANK) {
                 (0, 0) => neutron_moves[i].push(numbers[&Setup { neutron: to, ..setup }]),
                 (0, _) => at_once[i] = at_once[i].max(Value::Loss(1)),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::board::{Each, Squares, ends_on, flip, mirror, reach, stops};
 use super::error::{At, Problem, TableError};
-use super::index::Setup;
+use super::index::{Setup, subsets};
 use super::solution::{Solution, Values};
 use super::value::{Count, Value};
 use crate::game::neutreeko::has_row;
@@ -166,7 +166,7 @@ impl Solution for Neutreeko {
 
 /// In the order of [`triple_number`].
 fn triples() -> impl Iterator<Item = Squares> + Clone {
-    (0..25).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| 1 << a | 1 << b | 1 << c)))
+    subsets(PAWNS, 25)
 }
 
 #[inline(always)]

@@ -20,12 +20,17 @@ pub struct Table {
 impl Table {
     /// Opens the variant's table in `dir`, reading only its header. `None` means that there is none.
     pub fn open(dir: &Path, ruleset: Ruleset) -> Result<Option<Self>, TableError> {
-        let Some(game) = TableKind::of(ruleset) else { return Ok(None) };
-        let path = path_in(dir, game);
-        match Reader::open(&path, game).at(&path)? {
+        let Some(kind) = TableKind::of(ruleset) else { return Ok(None) };
+        let path = path_in(dir, kind);
+        match Reader::open(&path, kind).at(&path)? {
             Some(reader) if !reader.header.finished => Err(Problem::Unfinished).at(&path),
             reader => Ok(reader.map(|reader| Self { path, reader })),
         }
+    }
+
+    /// The same, but a table of a reduced game counts as none.
+    pub fn open_full(dir: &Path, ruleset: Ruleset) -> Result<Option<Self>, TableError> {
+        Ok(Self::open(dir, ruleset)?.filter(|table| table.header().pawns == FULL_PAWNS))
     }
 
     pub fn header(&self) -> &Header {
@@ -45,7 +50,7 @@ impl Solution for Table {
     }
 
     fn covers(&self, position: &Position) -> bool {
-        TableKind::of(position.ruleset()) == Some(self.header().game) && has_pawns(position, self.header().pawns)
+        TableKind::of(position.ruleset()) == Some(self.header().kind) && has_pawns(position, self.header().pawns)
     }
 }
 
@@ -63,7 +68,7 @@ fn has_pawns(position: &Position, each: u8) -> bool {
 
 /// The values that a table holds, from which all others follow.
 pub trait Stored {
-    fn game(&self) -> TableKind;
+    fn kind(&self) -> TableKind;
 
     /// The value of a canonical position with the neutron on a contested square.
     fn stored(&self, setup: Setup) -> Result<Value, Problem>;
@@ -71,7 +76,7 @@ pub trait Stored {
     /// The value of a position with the neutron off the home ranks and due to move.
     #[inline(always)]
     fn with_neutron_due(&self, setup: Setup) -> Result<Value, Problem> {
-        let contested = setup.neutron & self.game().contested(setup.pawns()) != 0;
+        let contested = setup.neutron & self.kind().contested(setup.pawns()) != 0;
         if contested { self.stored(setup.canonical()) } else { Ok(Value::Win(1)) }
     }
 }
@@ -88,8 +93,8 @@ impl<S: Stored> Values for S {
 }
 
 impl Stored for Reader {
-    fn game(&self) -> TableKind {
-        self.header.game
+    fn kind(&self) -> TableKind {
+        self.header.kind
     }
 
     fn stored(&self, setup: Setup) -> Result<Value, Problem> {

@@ -23,8 +23,8 @@ const BATCH: usize = 64;
 pub fn save(solver: &Solver, finished: bool, file: &mut File, progress: impl Fn(f64)) -> io::Result<()> {
     let plan = &solver.plan;
     let model = train(solver);
-    let (game, pawns, counts) = (plan.game, plan.index.pawns, solver.counts.clone());
-    let mut header = Header { game, pawns, finished, file_len: 0, longest: Setup::default(), counts };
+    let (kind, pawns, counts) = (plan.kind, plan.index.pawns, solver.counts.clone());
+    let mut header = Header { kind, pawns, finished, file_len: 0, longest: Setup::default(), counts };
     file.seek(SeekFrom::Start((header.to_bytes(&model).len() + (plan.sets.len() + 1) * ENTRY) as u64))?;
 
     let (mut directory, mut end, mut longest) = (Vec::new(), 0, None);
@@ -84,7 +84,7 @@ fn pack(solver: &Solver, model: &Model, sets: Range<usize>) -> Part {
     for set in sets {
         let (pawns, rows, start) = (plan.sets[set], plan.rows(set), part.blocks.len());
         part.blocks.resize(start + rows.len(), 0);
-        for (i, (row, neutron)) in rows.clone().zip(Each(plan.game.contested(pawns))).enumerate() {
+        for (i, (row, neutron)) in rows.clone().zip(Each(plan.kind.contested(pawns))).enumerate() {
             solver.read_row(row, &mut codes);
             part.blocks[start + i] = model.pack(&codes, &mut part.blocks);
             if part.longest.is_none() && longest.is_some_and(|longest| codes.contains(&longest)) {

@@ -18,12 +18,11 @@ use super::naive::{self, setups};
 use super::probe::Stored;
 use super::solver::{Plan, Solver};
 use super::*;
-use crate::fuzz;
 use crate::game::{Position, Ruleset, Variant};
 
-fn build(dir: &Path, game: TableKind, pawns: u8) -> Vec<Event> {
+fn build(dir: &Path, kind: TableKind, pawns: u8) -> Vec<Event> {
     let events = RefCell::new(Vec::new());
-    Build::new(dir, game, pawns).unwrap().run(Some(Duration::MAX), |event| events.borrow_mut().push(event)).unwrap();
+    Build::new(dir, kind, pawns).unwrap().run(Some(Duration::MAX), |event| events.borrow_mut().push(event)).unwrap();
     events.into_inner()
 }
 
@@ -31,13 +30,13 @@ fn build(dir: &Path, game: TableKind, pawns: u8) -> Vec<Event> {
 fn folder() -> TempDir {
     static FILES: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
         let dir = tempdir().unwrap();
-        TableKind::ALL.map(|game| {
-            build(dir.path(), game, 2);
-            fs::read(path_in(dir.path(), game)).unwrap()
+        TableKind::ALL.map(|kind| {
+            build(dir.path(), kind, 2);
+            fs::read(path_in(dir.path(), kind)).unwrap()
         })
     });
     let dir = tempdir().unwrap();
-    TableKind::ALL.iter().zip(&*FILES).for_each(|(&game, bytes)| fs::write(path_in(dir.path(), game), bytes).unwrap());
+    TableKind::ALL.iter().zip(&*FILES).for_each(|(&kind, bytes)| fs::write(path_in(dir.path(), kind), bytes).unwrap());
     dir
 }
 
@@ -52,8 +51,8 @@ fn position(variant: impl Into<Ruleset>, fen: &str) -> Position {
 #[test]
 fn every_value_is_the_naive_solvers() {
     let (dir, setups) = (folder(), setups(2));
-    for game in TableKind::ALL {
-        let (table, values) = (open(&dir, game.ruleset()), naive::solve(game, &setups));
+    for kind in TableKind::ALL {
+        let (table, values) = (open(&dir, kind.ruleset()), naive::solve(kind, &setups));
         assert_eq!(table.position_count(), setups.len() as u64);
         for (&setup, &value) in setups.iter().zip(&values) {
             assert_eq!(table.reader.with_neutron_due(setup).unwrap(), value, "{}", setup.fen());
@@ -62,7 +61,7 @@ fn every_value_is_the_naive_solvers() {
         for (turns, counted) in (0..).zip(&table.header().counts) {
             assert_eq!((counted.won, counted.lost), (count(Value::Win(turns)), count(Value::Loss(turns))));
         }
-        let longest = table.probe(&position(game.ruleset(), &table.header().longest.fen())).unwrap();
+        let longest = table.probe(&position(kind.ruleset(), &table.header().longest.fen())).unwrap();
         assert_eq!(longest, values.iter().copied().filter(|&value| value > Value::Draw).min());
     }
 }
@@ -184,8 +183,8 @@ fn a_file_that_shrinks_while_open_is_an_error() {
 }
 
 /// Saves a game with two pawns as it stands after `passes` passes.
-fn save_early(path: &Path, game: TableKind, passes: usize, finished: bool) {
-    let mut solver = Solver::new(Plan::new(game, 2).unwrap()).unwrap();
+fn save_early(path: &Path, kind: TableKind, passes: usize, finished: bool) {
+    let mut solver = Solver::new(Plan::new(kind, 2).unwrap()).unwrap();
     (0..passes).for_each(|_| assert!(solver.pass()));
     save::save(&solver, finished, &mut fs::File::create(path).unwrap(), |_| {}).unwrap();
 }
@@ -205,11 +204,11 @@ fn verifying_finds_wrong_values_behind_right_checksums() {
 #[test]
 fn a_resumed_build_writes_the_same_file() {
     let dir = folder();
-    for (game, passes) in [(TableKind::Neutron, 1), (TableKind::Neutron, 2), (TableKind::Bobail, 5)] {
-        let path = path_in(dir.path(), game);
+    for (kind, passes) in [(TableKind::Neutron, 1), (TableKind::Neutron, 2), (TableKind::Bobail, 5)] {
+        let path = path_in(dir.path(), kind);
         let (whole, checkpoint) = (fs::read(&path).unwrap(), path.with_extension("checkpoint"));
-        save_early(&checkpoint, game, passes, false);
-        let events = build(dir.path(), game, 2);
+        save_early(&checkpoint, kind, passes, false);
+        let events = build(dir.path(), kind, 2);
         assert!(matches!(events[0], Event::Resumed { turns, .. } if turns == passes));
         assert!(matches!(events[1], Event::Solving { turns, .. } if turns == passes + 1));
         assert!(fs::read(&path).unwrap() == whole && !checkpoint.exists());
@@ -293,42 +292,4 @@ fn the_full_tables_have_the_known_values() {
             "{row}"
         );
     }
-}
-
-/// Checksums would stop nearly every mutant, so they are made right again.
-#[test]
-fn fuzz_table_files() {
-    let dir = tempdir().unwrap();
-    build(dir.path(), TableKind::Bobail, 1);
-    let path = path_in(dir.path(), TableKind::Bobail);
-    let (sound, setups) = (fs::read(&path).unwrap(), setups(1));
-    let reader = open(&dir, Variant::Bobail).reader;
-    let (directory, blocks) = (reader.directory as usize, reader.blocks as usize);
-    let entry = |set: usize| blocks + u32::from_le_bytes(*sound[directory + 4 * set..].first_chunk().unwrap()) as usize;
-    fuzz::repeat(300, |rng| {
-        let setup = setups.choose(rng).unwrap().canonical();
-        let set = reader.index.set_number(setup.pawns());
-        let parts = [
-            (0..44, 0),
-            (44..directory, 0),
-            (directory + 4 * set..blocks, 0),
-            (entry(set)..entry(set + 1), setup.pawns()),
-        ];
-        let (part, seed) = parts.choose(rng).filter(|(part, _)| !part.is_empty()).unwrap_or(&parts[0]).clone();
-        let mut changed = fuzz::mutant(rng, &[&sound[part.start..part.end - 4]]);
-        changed.resize(part.len() - 4, 0);
-        seal(&mut changed, 0, seed);
-        fs::write(&path, [&sound[..part.start], &changed, &sound[part.end..]].concat()).unwrap();
-
-        let Ok(Some(table)) = Table::open(dir.path(), Variant::Bobail.into()) else { return };
-        let start = position(Variant::Bobail, &setup.fen());
-        if let (Ok(Some(ranked)), Ok(Some(line))) = (table.rank(&start), table.line(&start, &mut |_| 0, &|| true)) {
-            assert_eq!(ranked.len(), start.legal_moves().len());
-            assert!(
-                line.is_empty() || line.iter().fold(start, |position, &turn| position.play(turn)).outcome().is_some()
-            );
-        }
-        assert!(table.position_count() > 0 && table.header().longest.fen().ends_with(" w n 1"));
-        table.verify_sample(3, || {}).ok();
-    });
 }

@@ -33,17 +33,17 @@ impl Table {
 
     /// Checks that the values of random stored positions follow from those one turn on.
     pub fn verify_sample(&self, samples: u64, tick: impl Fn() + Sync) -> Result<(), TableError> {
-        let (sets, game) = (self.sets(), self.header().game);
+        let (sets, kind) = (self.sets(), self.header().kind);
         let check = |_| {
             let mut rng = rand::rng();
             let colouring = *self.reader.index.colourings.choose(&mut rng).expect("there are colourings");
             let setup = loop {
                 let pawns = sets[rng.random_range(..sets.len())];
-                if let Some(neutron) = Each(game.contested(pawns)).choose(&mut rng) {
+                if let Some(neutron) = Each(kind.contested(pawns)).choose(&mut rng) {
                     break Setup::new(pawns, neutron, colouring);
                 }
             };
-            let position = game.ruleset().position(&setup.fen()).expect("every setup is a legal position");
+            let position = kind.ruleset().position(&setup.fen()).expect("every setup is a legal position");
             self.check(&position).map(|()| tick())
         };
         (0..samples).into_par_iter().try_for_each(check).at(&self.path)
@@ -65,4 +65,3 @@ impl Table {
         self.reader.index.sets().collect()
     }
 }
-

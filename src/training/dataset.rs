@@ -14,7 +14,7 @@ use crate::game::Ruleset;
 use crate::record::{Fault, Lines, ReadError};
 use crate::shard::Shard;
 use crate::staged;
-use crate::tables::{Neutreeko, Table, TableError};
+use crate::tables::{self, Neutreeko, Table, TableError};
 use crate::variants::Catalog;
 
 /// Where a dataset's labels come from.
@@ -22,6 +22,18 @@ pub enum Source {
     SelfPlay { nodes: u64, network: Option<PathBuf> },
     Exact(Box<Table>),
     Neutreeko,
+}
+
+impl Source {
+    /// The game's solution: its full table in `dir` or the default folder, unless it needs none.
+    pub fn exact(variant: Ruleset, dir: Option<PathBuf>) -> Result<Self, DatasetError> {
+        if Neutreeko::solves(variant) {
+            return Ok(Self::Neutreeko);
+        }
+        let dir = dir.or_else(tables::default_dir).unwrap_or_default();
+        let table = Table::open_full(&dir, variant)?.ok_or(DatasetError::NoTable { dir, variant })?;
+        Ok(Self::Exact(Box::new(table)))
+    }
 }
 
 pub struct Dataset {
@@ -41,6 +53,8 @@ pub enum DatasetError {
     Engine(#[from] EngineError),
     #[error(transparent)]
     Table(#[from] TableError),
+    #[error("{} has no full table for {variant}", dir.display())]
+    NoTable { dir: PathBuf, variant: Ruleset },
     #[error("{0} is decided too quickly to have positions worth learning")]
     Trivial(Ruleset),
     #[error("cannot write {}: {cause}", path.display())]

@@ -11,7 +11,9 @@ pub use dataset::{Dataset, Source, listed_views};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
-pub use samples::{Sample, decode, encode};
+#[cfg(any(feature = "fuzz", test))]
+pub use samples::decode;
+pub use samples::{Sample, encode, read};
 
 use crate::engine::Engine;
 use crate::eval::{self, View};

@@ -1,8 +1,24 @@
 //! The file format of training data.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
 use crate::eval::{self, Layout, View};
 
 const MAGIC: &[u8; 8] = b"NEUTDATA";
+/// Room for the most positions that a file of any game is made with.
+const MAX_FILE: u64 = 80 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DataError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is larger than {} MiB", MAX_FILE >> 20)]
+    TooLarge,
+    #[error("it is not training data")]
+    Foreign,
+}
 
 pub struct Sample {
     pub view: View,
@@ -20,10 +36,18 @@ pub fn encode(layout: &Layout, samples: &[Sample]) -> Vec<u8> {
     bytes
 }
 
+pub fn read(path: &Path) -> Result<(Layout, Vec<Sample>), DataError> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
+        return Err(DataError::TooLarge);
+    }
+    decode(&bytes).ok_or(DataError::Foreign)
+}
+
 /// `None` unless the bytes are whole, valid samples.
 pub fn decode(bytes: &[u8]) -> Option<(Layout, Vec<Sample>)> {
     let (header, body) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
-    let layout = Layout::read(header, eval::built_in_layouts()).ok()?;
+    let layout = Layout::read(header, &eval::built_in_layouts()).ok()?;
     let board = (0..layout.ranks).map(|rank| ((1 << layout.files) - 1) << (8 * rank)).sum::<u64>();
     let samples = body.chunks(8 * layout.planes + 4).map(|record| {
         let (planes, &[a, b, c, d]) = record.split_at_checked(8 * layout.planes)? else { return None };
@@ -33,25 +57,4 @@ pub fn decode(bytes: &[u8]) -> Option<(Layout, Vec<Sample>)> {
         valid.then(|| Sample { view, target: f32::from(u16::from_le_bytes([c, d])) / f32::from(u16::MAX) })
     });
     Some((layout, samples.collect::<Option<_>>()?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::eval::Evaluator;
-    use crate::game::Variant;
-    use crate::game::testing::random_positions;
-
-    #[test]
-    fn fuzz_training_data() {
-        let files = [Variant::Neutron, Variant::Neutron45, Variant::Neutron5x7].map(|variant| {
-            let views = random_positions(variant, 9).into_iter().filter_map(|position| eval::view(&position));
-            encode(&eval::layout(variant.into()), &views.map(|view| Sample { view, target: 0.5 }).collect::<Vec<_>>())
-        });
-        crate::fuzz::run(5000, &files, |bytes| {
-            let Some((layout, samples)) = decode(bytes) else { return };
-            let Some(mut evaluator) = eval::built_in(&layout).map(Evaluator::new) else { return };
-            assert!(samples.iter().all(|sample| evaluator.score_view(&sample.view).abs() <= 3000));
-        });
-    }
 }

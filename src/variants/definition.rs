@@ -16,7 +16,7 @@ const LANDING: [(&str, Landing); 3] = [
 ];
 
 /// What is wrong, and at which byte of the text.
-pub struct Mistake {
+pub struct Refusal {
     pub at: usize,
     pub cause: String,
 }
@@ -29,25 +29,25 @@ pub struct Entry<'a> {
 }
 
 /// A table whose keys are all known.
-pub struct Table<'a> {
+pub struct Section<'a> {
     pub name: &'a str,
     pub at: usize,
     entries: Vec<Entry<'a>>,
 }
 
-impl From<toml::de::Error> for Mistake {
+impl From<toml::de::Error> for Refusal {
     fn from(error: toml::de::Error) -> Self {
         Self { at: error.span().map_or(0, |span| span.start), cause: error.message().to_owned() }
     }
 }
 
-impl<'a> Table<'a> {
-    pub fn new(name: &'a str, at: usize, table: &'a DeTable<'a>) -> Result<Self, Mistake> {
+impl<'a> Section<'a> {
+    pub fn new(name: &'a str, at: usize, table: &'a DeTable<'a>) -> Result<Self, Refusal> {
         let mut written: Vec<_> = table.iter().collect();
         written.sort_by_key(|(key, _)| key.span().start);
         let mut entries: Vec<Entry> = Vec::new();
         for (key, value) in written {
-            let (word, refuse) = (plain(key.get_ref()), |cause| Err(Mistake { at: key.span().start, cause }));
+            let (word, refuse) = (plain(key.get_ref()), |cause| Err(Refusal { at: key.span().start, cause }));
             match KEYS.into_iter().find(|&known| known == word) {
                 Some(key) if entries.iter().any(|entry| entry.key == key) => {
                     return refuse(format!("{key} is given twice"));
@@ -71,7 +71,7 @@ impl<'a> Table<'a> {
     }
 
     /// The variant that has these keys, and otherwise `base`'s.
-    pub fn derive(&self, base: Ruleset) -> Result<Ruleset, Mistake> {
+    pub fn derive(&self, base: Ruleset) -> Result<Ruleset, Refusal> {
         let (mut start, mut switches) = (base.row().start, base.row().switches);
         for &entry in &self.entries {
             match entry.key {
@@ -91,25 +91,25 @@ impl<'a> Table<'a> {
             Some(entry) if !matches!(problem, Unplayable::Name | Unplayable::TooMany) => {
                 entry.refuse(problem.to_string())
             }
-            _ => Mistake { at: self.at, cause: problem.to_string() },
+            _ => Refusal { at: self.at, cause: problem.to_string() },
         })
     }
 }
 
 impl<'a> Entry<'a> {
-    pub fn refuse(self, cause: String) -> Mistake {
-        Mistake { at: self.value.span().start, cause }
+    pub fn refuse(self, cause: String) -> Refusal {
+        Refusal { at: self.value.span().start, cause }
     }
 
-    pub fn text(self) -> Result<&'a str, Mistake> {
+    pub fn text(self) -> Result<&'a str, Refusal> {
         self.value.get_ref().as_str().ok_or_else(|| self.refuse(format!("{} must be text in quotes", self.key)))
     }
 
-    fn switch(self) -> Result<bool, Mistake> {
+    fn switch(self) -> Result<bool, Refusal> {
         self.value.get_ref().as_bool().map_or_else(|| self.choice(&[("true", true), ("false", false)]), Ok)
     }
 
-    fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Mistake> {
+    fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Refusal> {
         let word = self.value.get_ref().as_str().map(plain);
         choices.iter().find(|choice| Some(choice.0) == word.as_deref()).map(|choice| choice.1).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
@@ -151,14 +151,19 @@ pub fn definition(ruleset: Ruleset) -> String {
     format!("{{ {} }}", given.map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", "))
 }
 
+/// The same, unless the variant's name says it all.
+pub fn own_definition(ruleset: Ruleset) -> Option<String> {
+    (!ruleset.is_built_in()).then(|| definition(ruleset))
+}
+
 /// Reads an inline table, whose base is a built-in variant.
 pub fn parse_definition(name: &str, text: &str) -> Result<Ruleset, String> {
     let parse = || {
         let value = DeValue::parse(text.trim())?;
         let cause = "a definition is a table in braces, such as { neutron = 'steps' }".to_owned();
-        let table = Table::new(name, 0, value.get_ref().as_table().ok_or(Mistake { at: 0, cause })?)?;
+        let table = Section::new(name, 0, value.get_ref().as_table().ok_or(Refusal { at: 0, cause })?)?;
         let named = |entry: Entry| entry.text()?.parse::<Variant>().map_err(|error| entry.refuse(error.to_string()));
         table.derive(table.entry("base").map(named).transpose()?.unwrap_or_default().into())
     };
-    parse().map_err(|mistake| format!("bad definition of {}: {}", excerpt(name), mistake.cause))
+    parse().map_err(|refusal| format!("bad definition of {}: {}", excerpt(name), refusal.cause))
 }

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use toml::de::DeTable;
 
 use super::Catalog;
-use super::definition::{Mistake, Table};
+use super::definition::{Refusal, Section};
 use crate::game::{Ruleset, Variant};
 use crate::text::{excerpt, shortened};
 
@@ -17,9 +17,12 @@ const MAX_BYTES: usize = 1 << 20;
 /// A variants file that cannot be used. Its text names the file and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", path.display())]
+#[non_exhaustive]
 pub struct VariantsFileError {
-    path: PathBuf,
-    problem: VariantsError,
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub problem: VariantsError,
 }
 
 /// What is wrong with a variants file.
@@ -38,7 +41,7 @@ pub enum VariantsError {
     /// It is not TOML, or defines no game that can be played.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
-    Wrong {
+    Invalid {
         /// From 1.
         line: usize,
         /// What is wrong there.
@@ -62,31 +65,31 @@ impl Catalog {
 
     /// The same from the file's text.
     pub fn parse(text: &str) -> Result<Self, VariantsError> {
-        let catalog = define_all(text).map_err(|Mistake { at, cause }| {
+        let catalog = define_all(text).map_err(|Refusal { at, cause }| {
             let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
-            VariantsError::Wrong { line, cause: shortened(&cause, 800) }
+            VariantsError::Invalid { line, cause: shortened(&cause, 800) }
         })?;
         if catalog.defined.is_empty() { Err(VariantsError::Empty) } else { Ok(catalog) }
     }
 }
 
-fn define_all(text: &str) -> Result<Catalog, Mistake> {
+fn define_all(text: &str) -> Result<Catalog, Refusal> {
     let document = DeTable::parse(text).map_err(|error| explain(text, error))?;
     let mut written: Vec<_> = document.get_ref().iter().collect();
     written.sort_by_key(|(name, _)| name.span().start);
     let tables = written.into_iter().map(|(name, value)| {
         let (at, name) = (name.span().start, name.get_ref());
-        let stray = || Mistake {
+        let stray = || Refusal {
             at,
             cause: format!("'{}' is not a variant's table, and stands under no [name]", excerpt(name)),
         };
-        Table::new(name, at, value.get_ref().as_table().ok_or_else(stray)?)
+        Section::new(name, at, value.get_ref().as_table().ok_or_else(stray)?)
     });
     let tables = tables.collect::<Result<Vec<_>, _>>()?;
 
     let mut catalog = Catalog::default();
     for table in &tables {
-        let refuse = |cause| Mistake { at: table.at, cause };
+        let refuse = |cause| Refusal { at: table.at, cause };
         if catalog.defined.iter().any(|earlier| earlier.name().eq_ignore_ascii_case(table.name)) {
             return Err(refuse(format!("the name '{}' is taken by an earlier table", excerpt(table.name))));
         }
@@ -96,7 +99,7 @@ fn define_all(text: &str) -> Result<Catalog, Mistake> {
 }
 
 /// The two slips that are usual here, in plainer words than the parser's.
-fn explain(text: &str, error: toml::de::Error) -> Mistake {
+fn explain(text: &str, error: toml::de::Error) -> Refusal {
     let span = error.span().unwrap_or_default();
     let (before, word) = (text.get(..span.start).unwrap_or_default(), text.get(span).unwrap_or_default());
     let cause = if error.message() == "duplicate key" {
@@ -107,18 +110,18 @@ fn explain(text: &str, error: toml::de::Error) -> Mistake {
     } else {
         error.message().to_owned()
     };
-    Mistake { cause, ..error.into() }
+    Refusal { cause, ..error.into() }
 }
 
-fn base_of(table: &Table, earlier: &Catalog, all: &[Table]) -> Result<Ruleset, Mistake> {
+fn base_of(table: &Section, earlier: &Catalog, all: &[Section]) -> Result<Ruleset, Refusal> {
     let Some(entry) = table.entry("base") else { return Ok(Variant::default().into()) };
     let name = entry.text()?;
     earlier.find(name).map_err(|unknown| {
-        let base = |table: &Table| {
+        let base = |table: &Section| {
             let name = table.entry("base")?.text().ok()?;
             all.iter().find(|other| other.name.eq_ignore_ascii_case(name.trim()))
         };
-        let chain: Vec<&Table> = std::iter::successors(base(table), |table| base(table)).take(100).collect();
+        let chain: Vec<&Section> = std::iter::successors(base(table), |table| base(table)).take(100).collect();
         entry.refuse(match chain.iter().position(|link| link.at == table.at) {
             Some(end) => {
                 let names: Vec<_> = chain[..=end].iter().map(|link| link.name).collect();

@@ -8,7 +8,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use definition::{definition, parse_definition};
+pub use definition::{definition, own_definition, parse_definition};
 pub use file::{VariantsError, VariantsFileError};
 
 use crate::game::{Ruleset, UnknownVariant};

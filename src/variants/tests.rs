@@ -1,5 +1,4 @@
 use super::*;
-use crate::fuzz;
 use crate::game::Variant;
 
 const SAMPLE: &str = include_str!("../../tests/data/variants.toml");
@@ -62,15 +61,4 @@ fn a_wrong_file_gets_its_line_and_cause() {
         let message = Catalog::parse(text).err().unwrap().to_string();
         assert!(message.starts_with(&format!("line {line}: ")) && message.contains(cause), "{message}");
     }
-}
-
-#[test]
-fn fuzz_variants_files() {
-    fuzz::run(3000, &SAMPLE.split("\n\n").collect::<Vec<_>>(), |bytes| {
-        let Ok(catalog) = Catalog::parse(&String::from_utf8_lossy(bytes)) else { return };
-        for &ruleset in catalog.defined.iter() {
-            assert_eq!(parse_definition(ruleset.name(), &definition(ruleset)), Ok(ruleset));
-            assert!(ruleset.start().perft(1) > 0 && !ruleset.rules().is_empty());
-        }
-    });
 }

@@ -3,9 +3,9 @@
 use wasm_bindgen::prelude::*;
 
 use crate::game::{MAX_PERFT_DEPTH, parse_square};
-use crate::variants::definition;
+use crate::variants::own_definition;
 use crate::wording::{side_name, texts};
-use crate::{Catalog, History, Record, Ruleset};
+use crate::{Catalog, GameResult, History, Record, Ruleset};
 
 /// The generated glue does not check that a string is one.
 fn text(name: &str, value: &JsValue) -> Result<String, JsError> {
@@ -42,7 +42,7 @@ impl Board {
         #[wasm_bindgen(unchecked_optional_param_type = "string", js_name = variantsFile)] file: JsValue,
     ) -> Result<Self, JsError> {
         let ruleset = ruleset(&variant, &file)?;
-        Ok(Self(History::new(optional("the FEN", &fen)?.map_or(Ok(ruleset.start()), |fen| ruleset.position(&fen))?)))
+        Ok(Self(History::new(ruleset.position_or_start(optional("the FEN", &fen)?.as_deref())?)))
     }
 
     /// The main line of a text's first game, in PGN or as people type it. `variant` is that of one which names none.
@@ -65,7 +65,7 @@ impl Board {
     /// The variant as an inline TOML table, unless it is built in.
     #[wasm_bindgen(getter)]
     pub fn definition(&self) -> Option<String> {
-        Some(self.0.start().ruleset()).filter(|ruleset| !ruleset.is_built_in()).map(definition)
+        own_definition(self.0.start().ruleset())
     }
 
     /// The rules in words.
@@ -125,10 +125,16 @@ impl Board {
         Ok(self.0.position().piece_at(square).map(String::from))
     }
 
-    /// The winner, once the game is over.
-    #[wasm_bindgen(unchecked_return_type = "'white' | 'black' | 'draw' | undefined")]
-    pub fn result(&self) -> Option<String> {
-        self.0.outcome().map(|outcome| outcome.winner.map_or("draw".to_owned(), side_name))
+    /// As in PGN.
+    #[wasm_bindgen(unchecked_return_type = "'1-0' | '0-1' | '1/2-1/2' | '*'")]
+    pub fn result(&self) -> String {
+        GameResult::of(self.0.outcome()).to_string()
+    }
+
+    /// The winner, once there is one.
+    #[wasm_bindgen(unchecked_return_type = "'white' | 'black' | undefined")]
+    pub fn winner(&self) -> Option<String> {
+        self.0.outcome()?.winner.map(side_name)
     }
 
     /// The rule that has ended the game.

@@ -3,13 +3,14 @@
 use std::thread;
 use std::time::Duration;
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
 
-use crate::fuzz;
 use crate::process::{Process, command};
 
-/// Sent as they are, since a mutant could claim the whole machine or hold back the input.
+/// Sent as they are, since a spoilt one could claim the whole machine or hold back the input.
 const DELICATE: [&str; 6] = [
     "setoption name Threads value 1",
     "setoption name Threads value 2",
@@ -27,25 +28,36 @@ const COMMANDS: &str = "go|go infinite|go depth 3|go depth 40|go nodes 3000|go m
     setoption name MultiPV value 3|setoption name Skill Level value 5|setoption name Skill Level value 20|\
     setoption name Move Limit value 2|setoption name Ponder value true|setoption name Clear Hash";
 
-#[test]
-fn fuzz_sessions_get_one_answer_for_each_question() {
+/// A command, which is sometimes spoilt.
+fn line() -> impl Strategy<Value = Vec<u8>> {
     let variants = neutron::Variant::ALL.iter().map(|variant| format!("setoption name Variant value {variant}"));
-    let commands: Vec<String> = COMMANDS.split('|').map(String::from).chain(variants).collect();
-    fuzz::repeat(20, |rng| {
+    let command =
+        select(COMMANDS.split('|').map(String::from).chain(variants).collect::<Vec<_>>()).prop_map(String::into_bytes);
+    let spoilt = (command.clone(), any::<Index>(), vec(any::<u8>(), 0..3)).prop_map(|(mut line, at, part)| {
+        let at = at.index(line.len());
+        line.splice(at..=at, part);
+        line
+    });
+    prop_oneof![1 => select(&DELICATE[..]).prop_map(Vec::from), 2 => spoilt, 7 => command]
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 20, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn each_question_gets_one_answer(
+        lines in vec((line(), select(&[0_u64, 0, 100, 1000, 10_000][..])), 1..80),
+        farewell in select(&["stop\n", "stop\nquit\n"][..]),
+    ) {
         let mut engine = Process::start(command(&["--threads", "3", "--hash", "2"]));
         let mut sent = Vec::new();
-        for _ in 0..rng.random_range(1..80) {
-            let mut line = match rng.random_range(0..10) {
-                0 => DELICATE.choose(rng).unwrap().as_bytes().to_vec(),
-                1 | 2 => fuzz::mutant(rng, &commands),
-                _ => commands.choose(rng).unwrap().as_bytes().to_vec(),
-            };
+        for (mut line, pause) in lines {
             line.push(b'\n');
             engine.send(&line);
             sent.append(&mut line);
-            thread::sleep(Duration::from_micros(*[0, 0, 100, 1000, 10_000].choose(rng).unwrap()));
+            thread::sleep(Duration::from_micros(pause));
         }
-        engine.send(["stop\n", "stop\nquit\n"].choose(rng).unwrap());
+        engine.send(farewell);
 
         let (ended, sent) = (engine.finish(), String::from_utf8_lossy(&sent).to_lowercase());
         let asked = |words: &[&str]| {
@@ -55,5 +67,5 @@ fn fuzz_sessions_get_one_answer_for_each_question() {
         let expected = [asked(&["go"]) - asked(&["go", "perft"]), asked(&["isready"]), asked(&["query"])];
         let answers = ["bestmove", "readyok", "response"].map(|word| ended.starting(word).len());
         assert_eq!((answers, ended.status, ended.errors.as_str()), (expected, Some(0), ""), "after\n{sent}");
-    });
+    }
 }

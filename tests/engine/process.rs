@@ -1,6 +1,7 @@
 //! Running the binary, with time-outs that only a hang can reach.
 
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -10,8 +11,14 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The binary with piped streams, out of reach of any tables that the user has built.
 pub fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_neutron"));
-    command.args(args).envs(["HOME", "XDG_DATA_HOME"].map(|name| (name, env!("CARGO_TARGET_TMPDIR"))));
+    let mut command = command_for(env!("CARGO_BIN_EXE_neutron").as_ref());
+    command.args(args);
+    command
+}
+
+pub fn command_for(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.envs(["HOME", "XDG_DATA_HOME"].map(|name| (name, env!("CARGO_TARGET_TMPDIR"))));
     command.env_remove("RUST_LOG").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

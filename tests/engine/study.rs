@@ -19,11 +19,11 @@ fn a_tree_survives_the_trip_through_json_at_the_deepest_nesting() {
     let nested =
         format!("[White \"Ren\u{e9}\"]\n{{first}} b1b4 $1 {{good}} {}{} 1-0", "({or} a1a4 ".repeat(64), ")".repeat(64));
     // The answer is too deep for serde_json's own reader, so it is cut out as text.
-    let ended = talk(format!("{}query games\n", text(&nested)));
+    let ended = talk(format!("{}query read-games\n", text(&nested)));
     let game = ended.starting("response")[0].strip_prefix("response {\"games\":[").unwrap();
     let game = game.strip_suffix("],\"more\":false}").unwrap();
     let read = |pgn: &str| Record::read(pgn.as_bytes(), Variant::Neutron).next().unwrap().unwrap().to_string();
-    assert_eq!(responses(format!("{}query pgn\n", text(game))), [read(&nested)]);
+    assert_eq!(responses(format!("{}query write-pgn\n", text(game))), [read(&nested)]);
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn a_game_that_cannot_be_written_is_refused_with_the_cause() {
         (json!({ "variant": "neutron", "tags": [["A] [B", ""]] }), "cannot be among the tags"),
         (json!({ "variant": "neutron", "tags": [["fen", ""]] }), "cannot be among the tags"),
     ] {
-        let ended = talk(format!("{}query pgn\n", text(game)));
+        let ended = talk(format!("{}query write-pgn\n", text(game)));
         assert!(ended.lines[0].contains(cause) && ended.lines[1] == "response none", "{ended:?}");
     }
 }
@@ -45,13 +45,13 @@ fn a_game_that_cannot_be_written_is_refused_with_the_cause() {
 fn a_proof_is_walked_to_its_end_against_the_longest_defence() {
     let mut turns: Vec<String> = Vec::new();
     let mut position = Variant::Neutron7.start();
-    let mut engine = Engine::new().unwrap();
+    let mut engine = Engine::with_all_knowledge().unwrap();
     while position.outcome().is_none() {
         let answer = engine.solve(&History::new(position), &Limits::default()).unwrap();
         let win = answer.win.unwrap();
         assert!(win.winner == Color::White && turns.len() < 100, "{turns:?}");
-        position = position.play(win.turn.unwrap());
-        turns.push(win.turn.unwrap().to_string());
+        position = position.play(win.best_move.unwrap());
+        turns.push(win.best_move.unwrap().to_string());
     }
     assert_eq!((position.outcome().unwrap().winner, turns[0].as_str()), (Some(Color::White), "a1a6"));
 }
@@ -95,5 +95,5 @@ fn solving_leaves_nothing_for_another_variant_and_keeps_to_its_limits() {
 
     let drawn = History::new(Position::from_fen(Variant::Neutron7, "ppppppp/7/7/3*3/7/7/PPPPPPP w p 251").unwrap());
     let answer = used.solve(&drawn, &limits).unwrap();
-    assert!(answer.is_drawn && answer.win.is_none());
+    assert!(answer.drawn && answer.win.is_none());
 }

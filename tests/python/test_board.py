@@ -22,7 +22,7 @@ def test_a_random_game_is_played_copied_and_taken_back(variant):
     while not board.is_game_over():
         turn = lots.choice(board.legal_moves)
         assert board.index_to_move(board.move_to_index(turn)) == turn == Move(str(turn))
-        assert board.move_to_index(turn) < variant.move_indices
+        assert board.move_to_index(turn) < variant.move_index_count
         fens.append(board.fen())
         board.push(turn)
     assert board.result() == {True: "1-0", False: "0-1", None: "1/2-1/2"}[board.outcome().winner]
@@ -97,7 +97,7 @@ def test_an_empty_stack_is_an_index_error_as_in_python_chess():
 def test_a_record_keeps_its_tree_and_takes_new_headers(tmp_path):
     path = tmp_path / "game.pgn"
     path.write_bytes('[White "René"]\r\n1. B1-B4! {mine} (1. A1-A4) C3-D2, B5-A4'.encode("latin-1"))
-    [game] = pyneutron.read_records(path, encoding="latin1")
+    [game] = pyneutron.read_records(path, encoding="latin-1")
     game.headers["Black"] = 'a "b"'
     [again] = pyneutron.parse_records(str(game))
     first = again.mainline()[0]

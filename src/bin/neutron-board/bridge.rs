@@ -42,10 +42,7 @@ pub fn routes(launcher: Launcher) -> Router {
                 .on_upgrade(move |socket| bridge.serve(socket, role))
         })
     };
-    Router::new()
-        .route("/engine/rules", socket(Role::Rules))
-        .route("/engine/search", socket(Role::Search))
-        .route("/engine/study", socket(Role::Search))
+    Router::new().route("/engine/rules", socket(Role::Rules)).route("/engine/search", socket(Role::Search))
 }
 
 impl Bridge {

@@ -1,5 +1,7 @@
 //! What a turn cost the player who made it.
 
+use std::fmt;
+
 use crate::game::{Move, Position};
 use crate::search::{Line, Report, Score};
 
@@ -36,6 +38,39 @@ pub enum Inaccuracy {
     HastenedLoss,
 }
 
+/// How grave a turn's fault is. It is shown as its sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Mark {
+    /// `?!`, for an [`Inaccuracy`].
+    Dubious,
+    /// `?`, for a [`Mistake`] that may not have changed the result.
+    Poor,
+    /// `??`, for one after which the worse result is proved.
+    Blunder,
+}
+
+impl Mark {
+    /// PGN's numeric annotation glyph.
+    pub fn glyph(self) -> u8 {
+        match self {
+            Self::Dubious => 6,
+            Self::Poor => 2,
+            Self::Blunder => 4,
+        }
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Dubious => "?!",
+            Self::Poor => "?",
+            Self::Blunder => "??",
+        })
+    }
+}
+
 /// What the review makes of one turn.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -43,7 +78,7 @@ pub struct Judgement {
     /// Before the turn.
     pub position: Position,
     /// The turn that was played, with its score for its player and the best play after it.
-    pub own: Line,
+    pub played_line: Line,
     /// The search of the position, whose first line is the best turn.
     pub report: Report,
     /// What it did to the result.
@@ -55,7 +90,7 @@ pub struct Judgement {
 impl Judgement {
     /// The turn that was played.
     pub fn played(&self) -> Move {
-        self.own.moves[0]
+        self.played_line.moves[0]
     }
 
     /// The line of the best turn.
@@ -63,12 +98,12 @@ impl Judgement {
         &self.report.lines[0]
     }
 
-    /// `??`, `?` or `?!`, if the turn has earned one.
-    pub fn mark(&self) -> Option<&'static str> {
+    /// The mark that the turn has earned, if any.
+    pub fn mark(&self) -> Option<Mark> {
         match self.mistake {
-            Some(Mistake::ThrewWin | Mistake::ThrewDraw | Mistake::AllowedLoss) => Some("??"),
-            Some(Mistake::MissedWin | Mistake::LostMuch) => Some("?"),
-            None => self.inaccuracy.map(|_| "?!"),
+            Some(Mistake::ThrewWin | Mistake::ThrewDraw | Mistake::AllowedLoss) => Some(Mark::Blunder),
+            Some(Mistake::MissedWin | Mistake::LostMuch) => Some(Mark::Poor),
+            None => self.inaccuracy.map(|_| Mark::Dubious),
         }
     }
 }

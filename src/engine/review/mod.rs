@@ -5,7 +5,7 @@ mod summary;
 
 use web_time::Instant;
 
-pub use marks::{Inaccuracy, Judgement, Mistake};
+pub use marks::{Inaccuracy, Judgement, Mark, Mistake};
 use marks::{MANY_TURNS, classify, seeming_inaccuracy};
 pub use summary::{Review, Summary};
 
@@ -107,7 +107,7 @@ impl Reviewer<'_> {
         let mistake = classify(best.score, own.score, report.exact);
         let inaccuracy = seeming_inaccuracy(best.score, own.score);
         let inaccuracy = inaccuracy.filter(|_| report.exact || self.confirms(game, best, &own));
-        Judgement { position: game.position(), own, report, mistake, inaccuracy }
+        Judgement { position: game.position(), played_line: own, report, mistake, inaccuracy }
     }
 
     /// A search that does not end on a bound.
@@ -222,9 +222,9 @@ fn carry_proofs_forward(judgements: &mut [Judgement]) {
         if let Some(Score::Win(turns @ 2..)) = last {
             let bound = Score::Loss(turns - 1);
             turn.report.lines[0].score = turn.best().score.min(bound);
-            (turn.own.score, turn.mistake) = (turn.own.score.min(bound), None);
+            (turn.played_line.score, turn.mistake) = (turn.played_line.score.min(bound), None);
         }
-        last = Some(turn.own.score);
+        last = Some(turn.played_line.score);
     }
 }
 
@@ -241,7 +241,7 @@ mod tests {
             let line = |score| Line::new(score, position.legal_moves()[..1].to_vec());
             let report = Report { lines: vec![line(best)], ..Report::default() };
             let (mistake, inaccuracy) = (classify(best, own, false), seeming_inaccuracy(best, own));
-            Judgement { position, own: line(own), report, mistake, inaccuracy }
+            Judgement { position, played_line: line(own), report, mistake, inaccuracy }
         };
         scores.iter().zip(positions).map(judge).collect()
     }
@@ -251,7 +251,10 @@ mod tests {
         let mut judgements = judged(&[(Score::Win(11), Score::Win(11)), (Score::Centipawns(-900), Score::Loss(6))]);
         carry_proofs_forward(&mut judgements);
         let reply = &judgements[1];
-        assert_eq!((reply.mistake, reply.best().score, reply.own.score), (None, Score::Loss(10), Score::Loss(6)));
+        assert_eq!(
+            (reply.mistake, reply.best().score, reply.played_line.score),
+            (None, Score::Loss(10), Score::Loss(6))
+        );
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A reviewed game as a whole.
 
-use super::marks::{Inaccuracy, Judgement, Mistake};
+use super::marks::{Inaccuracy, Judgement, Mark};
 use crate::game::Color;
 use crate::search::Score;
 
@@ -23,9 +23,9 @@ pub struct Summary {
     /// Those marked `??`.
     pub blunders: usize,
     /// Those marked `?`.
-    pub mistakes: usize,
+    pub poor: usize,
     /// Those marked `?!`.
-    pub inaccuracies: usize,
+    pub dubious: usize,
 }
 
 impl Review {
@@ -33,13 +33,13 @@ impl Review {
     pub fn summary(&self, side: Color) -> Summary {
         let own = || self.turns.iter().filter(move |turn| turn.position.side_to_move() == side);
         let marked = |mark| own().filter(|turn| turn.mark() == Some(mark)).count();
-        let best = own().filter(|turn| turn.own.score >= turn.best().score).count();
+        let best = own().filter(|turn| turn.played_line.score >= turn.best().score).count();
         Summary {
             turns: own().count(),
             best,
-            blunders: marked("??"),
-            mistakes: marked("?"),
-            inaccuracies: marked("?!"),
+            blunders: marked(Mark::Blunder),
+            poor: marked(Mark::Poor),
+            dubious: marked(Mark::Dubious),
         }
     }
 
@@ -47,18 +47,18 @@ impl Review {
     /// or else the turn that gave up most of the way to the end. Without a winner it may be either player's.
     pub fn turning_point(&self, winner: Option<Color>) -> Option<usize> {
         let turns = &self.turns;
-        let ahead = turns.last().and_then(|last| match last.own.score {
+        let ahead = turns.last().and_then(|last| match last.played_line.score {
             Score::Win(_) => Some(last.position.side_to_move()),
             Score::Loss(_) => Some(!last.position.side_to_move()),
             Score::Centipawns(_) => None,
         });
-        let weight = |turn: &Judgement| match (turn.mistake, turn.inaccuracy, turn.best().score, turn.own.score) {
-            (Some(Mistake::ThrewWin | Mistake::ThrewDraw | Mistake::AllowedLoss), ..) => Some((2, 0)),
-            (Some(Mistake::MissedWin | Mistake::LostMuch), ..) => Some((1, 0)),
-            (_, Some(Inaccuracy::HastenedLoss), Score::Loss(best), Score::Loss(own)) => {
-                Some((0, best.saturating_sub(own)))
+        let weight = |turn: &Judgement| match (turn.mark()?, turn.inaccuracy, turn.best().score, turn.played_line.score)
+        {
+            (Mark::Dubious, Some(Inaccuracy::HastenedLoss), Score::Loss(best), Score::Loss(own)) => {
+                Some((Mark::Dubious, best.saturating_sub(own)))
             }
-            _ => None,
+            (Mark::Dubious, ..) => None,
+            (mark, ..) => Some((mark, 0)),
         };
         let losers = (0..turns.len()).filter(|&at| Some(turns[at].position.side_to_move()) != winner.or(ahead));
         losers.filter_map(|at| Some((weight(&turns[at])?, at))).max().map(|(_, at)| at)

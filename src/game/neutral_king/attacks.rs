@@ -1,8 +1,8 @@
-//! cozy-chess's attack look-ups, in this crate's types.
+//! What each man attacks. The sliders' look-ups are cozy-chess's.
 
 use cozy_chess::BitBoard;
 
-use crate::game::{Color, Square};
+use crate::game::{Color, Square, geometry};
 
 #[inline(always)]
 fn at(square: Square) -> cozy_chess::Square {
@@ -16,7 +16,7 @@ pub fn pawn(from: Square, color: Color) -> u64 {
 
 #[inline(always)]
 pub fn knight(from: Square) -> u64 {
-    cozy_chess::get_knight_moves(at(from)).0
+    geometry::JUMPS[from.index()]
 }
 
 #[inline(always)]
@@ -31,7 +31,7 @@ pub fn rook(from: Square, occupied: u64) -> u64 {
 
 #[inline(always)]
 pub fn king(from: Square) -> u64 {
-    cozy_chess::get_king_moves(at(from)).0
+    geometry::NEIGHBOURS[from.index()]
 }
 
 /// The squares strictly between two on one line.

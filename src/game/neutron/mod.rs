@@ -43,7 +43,8 @@ impl<S: Shape> Board<S> {
     #[inline(always)]
     pub fn of_pawns(shape: S, white: u64, black: u64, neutron: Square) -> Self {
         let (fairies, keys) = ([0; 3], KeyPair::both(0));
-        let board = Self { ours: white, theirs: black, fairies, keys, neutron, side: Color::White, neutron_due: true, shape };
+        let board =
+            Self { ours: white, theirs: black, fairies, keys, neutron, side: Color::White, neutron_due: true, shape };
         Self { keys: board.keys_from_scratch(), ..board }
     }
 

@@ -160,7 +160,7 @@ impl Task<'_> {
             let row = (plan.first_row[number] - first_row) as usize;
             let mut set = Set {
                 pawns,
-                contested: plan.game.contested(pawns),
+                contested: plan.kind.contested(pawns),
                 rows: &mut chunk.rows[row..],
                 turns: &mut chunk.turns[row * plan.width()..],
                 halves: &mut chunk.halves[(plan.first_half[number] - first_half) as usize..],
@@ -181,7 +181,7 @@ impl Task<'_> {
         let mut all = Mask::EMPTY;
         for (square, pawn) in Each(set.pawns).zip(&self.plan.pawns) {
             all |= pawn.owned;
-            let targets = Each(reach(square, set.pawns) & self.plan.game.landings(square));
+            let targets = Each(reach(square, set.pawns) & self.plan.kind.landings(square));
             let neutrons = targets.fold(0, |neutrons, to| neutrons | neutrons_allowing(square, to, set.pawns));
             for neutron in Each(neutrons & MIDDLE & !set.pawns) {
                 *set.half(neutron) |= pawn.owned;
@@ -190,7 +190,7 @@ impl Task<'_> {
         let mut changed = 0;
         for (row, neutron) in Each(set.contested).enumerate() {
             set.rows[row].open = all;
-            let targets = self.plan.game.neutron_moves(neutron, set.pawns);
+            let targets = self.plan.kind.neutron_moves(neutron, set.pawns);
             if targets & WRONG_RANK == 0 {
                 let stuck = !set.hopeful(targets);
                 changed |= Squares::from(self.settle(set, row, Mask::EMPTY, stuck)) << neutron;
@@ -207,7 +207,7 @@ impl Task<'_> {
         let mut needed = [Mask::EMPTY; SQUARES];
         for (row, neutron) in set.rows.iter().zip(Each(set.contested)) {
             if row.open.any() {
-                targets[neutron] = self.plan.game.neutron_moves(neutron, set.pawns);
+                targets[neutron] = self.plan.kind.neutron_moves(neutron, set.pawns);
                 for target in Each(targets[neutron] & stale) {
                     needed[target] |= row.open;
                 }
@@ -260,7 +260,7 @@ impl Task<'_> {
                 owned |= Squares::from((needed[neutron] & pawn.owned).any()) << neutron;
             }
             // No branch here depends on a look-up, so the cache misses overlap.
-            for to in Each(if owned == 0 { 0 } else { reach(from, pawns) & self.plan.game.landings(from) }) {
+            for to in Each(if owned == 0 { 0 } else { reach(from, pawns) & self.plan.kind.landings(from) }) {
                 let moved = pawns ^ 1 << from ^ 1 << to;
                 let replies = self.plan.replies[self.plan.index.set_number(moved)];
                 let neutrons = owned & replies.contested & neutrons_allowing(from, to, pawns);

@@ -25,7 +25,7 @@ impl Mask {
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3] != 0
+        self.merged() != 0
     }
 
     #[inline(always)]

@@ -90,7 +90,7 @@ impl Solver {
                 for (codes, (row, turns)) in checkpoint.read_set(pawns)?.chunks(plan.width()).zip(&mut rows) {
                     *row = restored(codes, turns);
                 }
-                publish::announce(plan, &self.news, pawns, plan.game.contested(pawns));
+                publish::announce(plan, &self.news, pawns, plan.kind.contested(pawns));
             }
             Ok::<_, Problem>(())
         })?;

@@ -47,7 +47,7 @@ pub struct Replies {
 
 /// The part of the solver that never changes. Its lists go by set number.
 pub struct Plan {
-    pub game: TableKind,
+    pub kind: TableKind,
     pub index: Index,
     pub pawns: Vec<Pawn>,
     pub sets: Vec<Squares>,
@@ -58,7 +58,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(game: TableKind, pawns: u8) -> io::Result<Self> {
+    pub fn new(kind: TableKind, pawns: u8) -> io::Result<Self> {
         let index = Index::new(pawns);
         let sets: Vec<_> = index.sets().collect();
         let firsts = |squares: &dyn Fn(Squares) -> Squares| {
@@ -67,13 +67,13 @@ impl Plan {
         };
         let mut next = 0;
         let replies = by_set(&sets, |set| {
-            let contested = flip(game.contested(flip(set)));
+            let contested = flip(kind.contested(flip(set)));
             Replies { first: take(&mut next, contested.count_ones()), contested }
         });
         Ok(Self {
-            game,
+            kind,
             pawns: (0..2 * usize::from(pawns)).map(|i| Pawn::new(&index, i)).collect(),
-            first_row: firsts(&|set| game.contested(set))?,
+            first_row: firsts(&|set| kind.contested(set))?,
             first_half: firsts(&|set| MIDDLE & !set)?,
             replies: replies?,
             index,

@@ -119,7 +119,7 @@ impl Task<'_> {
     fn update(&self, update: &Update, replies: &mut [Reply]) {
         let plan = self.plan;
         let reordering = &self.reorderings.0[Reorderings::key(update.source)][usize::from(update.mirrored)];
-        let contested = plan.game.contested(update.source);
+        let contested = plan.kind.contested(update.source);
         // For each pawn, the neutron squares with a changed reply that this pawn's owner may have brought about.
         let mut moved = [0; 2 * FULL_PAWNS as usize];
         for neutron in Each(update.neutrons) {

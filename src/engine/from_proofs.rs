@@ -16,18 +16,19 @@ pub fn books(from_file: Option<&Book>, built_in: bool, ruleset: Ruleset) -> impl
 /// Who wins by the proof, if it has the position and holds in this game.
 pub fn recite(book: &Book, game: &History) -> Option<Win> {
     let (position, mover) = (game.position(), game.position().side_to_move());
-    let won = book.win(&position).map(|(turn, turns)| Win { winner: mover, turns, turn: Some(turn) });
+    let won =
+        book.win(&position).map(|(turn, turns)| Win { winner: mover, turns: turns.into(), best_move: Some(turn) });
     let lost = || {
         // An abridged proof leaves out the defences that are quickly beaten.
         let resistance = |&turn: &Move| {
             let next = position.play(turn);
             (book.win(&next).map(|win| win.1), eval::view(&next).is_some(), next.outcome().is_none())
         };
-        let turns = book.loss(&position)?;
-        Some(Win { winner: !mover, turns, turn: position.legal_moves().into_iter().max_by_key(resistance) })
+        let turns = book.loss(&position)?.into();
+        Some(Win { winner: !mover, turns, best_move: position.legal_moves().into_iter().max_by_key(resistance) })
     };
     let holds = game.outcome().is_none() && game.seen_twice().is_empty();
-    won.or_else(lost).filter(|win| holds && i32::from(win.turns) <= game.turns_until_draw())
+    won.or_else(lost).filter(|win| holds && win.turns as i32 <= game.turns_until_draw())
 }
 
 /// The proof's lines, and then the search's if more are wanted. `None` if it does not have the position, or might not

@@ -39,12 +39,17 @@ impl Tables {
         *self = Self { dir, ignored: self.ignored, ..Self::default() };
     }
 
+    /// A table that has failed gets another try.
+    pub fn set_ignored(&mut self, ignored: bool) {
+        *self = Self { dir: self.dir.take(), ignored, ..Self::default() };
+    }
+
     /// Opens the variant's table unless that is done. A missing one is looked for again, since it may be built by now.
     pub fn load(&mut self, ruleset: Ruleset) -> Result<Option<&Path>, TableError> {
-        let game = TableKind::of(ruleset).filter(|game| !self.ignored && !self.failed.contains(game));
-        self.open.take_if(|table| Some(table.header().game) != game);
-        if let (None, Some(dir), Some(game)) = (&self.open, &self.dir, game) {
-            self.open = Table::open(dir, ruleset).inspect_err(|_| self.failed.push(game))?;
+        let kind = TableKind::of(ruleset).filter(|kind| !self.ignored && !self.failed.contains(kind));
+        self.open.take_if(|table| Some(table.header().kind) != kind);
+        if let (None, Some(dir), Some(kind)) = (&self.open, &self.dir, kind) {
+            self.open = Table::open(dir, ruleset).inspect_err(|_| self.failed.push(kind))?;
         }
         Ok(self.open.as_ref().map(Table::path))
     }
@@ -54,6 +59,11 @@ impl Tables {
         self.load(position.ruleset())?;
         let in_memory = self.solves_in_memory(position.ruleset()).then(|| Neutreeko::get() as &dyn Solution);
         Ok(in_memory.or(self.open.as_ref().map(|table| table as _)).filter(|solution| solution.covers(position)))
+    }
+
+    /// Every legal turn with its value, best first, if a solution has the position.
+    pub fn rank(&mut self, position: &Position) -> Result<Option<Vec<(Move, Value)>>, TableError> {
+        self.solution(position)?.map_or(Ok(None), |solution| solution.rank(position))
     }
 
     pub fn solves_in_memory(&self, ruleset: Ruleset) -> bool {
@@ -73,7 +83,7 @@ impl Tables {
         }
         self.load(ruleset)?;
         let Some(table) = &self.open else { return Ok(None) };
-        answer(table, searcher, job, observe).inspect_err(|_| self.failed.push(table.header().game))
+        answer(table, searcher, job, observe).inspect_err(|_| self.failed.push(table.header().kind))
     }
 }
 

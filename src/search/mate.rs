@@ -5,15 +5,15 @@ use super::ordering::{Picker, REPLY};
 use super::report::{Line, Report};
 use super::score::{MAX_PLY, Score};
 use super::transposition::{Bound, Entry};
-use super::tuning::Searchable;
 use super::worker::Worker;
 use crate::cpu::Cpu;
+use crate::eval::{Evaluate, Hints};
 use crate::game::{Move, Step, Steps, TableKey, Verdict};
 
 /// Below this many turns, searching is cheaper than a trip to the table or sorting the steps.
 const TABLE_TURNS: i32 = 3;
-/// Below this many turns, a position is not worth claiming.
-const CLAIM_TURNS: i32 = 5;
+/// Below this many turns, a position is not worth marking as busy.
+const BUSY_TURNS: i32 = 5;
 /// What a centipawn of the network's guess counts for in the order of steps, on the scale of the histories.
 const CENTIPAWN: i32 = 100;
 /// Keeps these entries apart from the ordinary search's, and the attacker's from the defender's.
@@ -22,7 +22,7 @@ const SALTS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344];
 impl<C: Cpu> Worker<'_, C> {
     /// Looks for the shortest wins of at most `most` turns, one for each line wanted. A report without lines says how
     /// far it is proved that there is none.
-    pub fn prove<G: Searchable>(&mut self, root: &G, most: u32, observe: &mut dyn FnMut(&Report)) -> Report {
+    pub fn prove<G: Evaluate + Hints>(&mut self, root: &G, most: u32, observe: &mut dyn FnMut(&Report)) -> Report {
         let job = self.shared.job;
         let mut open: Vec<(Move, G)> = job.turns.iter().map(|&turn| (turn, root.play_turn(turn))).collect();
         open.sort_by_cached_key(|(_, next)| next.mobility());
@@ -56,12 +56,12 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     /// The index of a turn that wins within `turns`, itself included.
-    fn winning_turn<G: Searchable>(&mut self, open: &[(Move, G)], turns: i32) -> Option<usize> {
+    fn winning_turn<G: Evaluate + Hints>(&mut self, open: &[(Move, G)], turns: i32) -> Option<usize> {
         let mut queue: Vec<usize> = (0..open.len()).collect();
         let mut at = 0;
         while let Some(&index) = queue.get(at).filter(|_| !self.aborted) {
             let next = &open[index].1;
-            if (1..open.len()).contains(&at) && self.shared.claims.is_claimed(next) {
+            if (1..open.len()).contains(&at) && self.shared.busy.contains(next) {
                 queue.push(index);
             } else if self.attacker_wins(next, false, turns - 1) && !self.aborted {
                 return Some(index);
@@ -73,7 +73,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// Best play from a position that the attacker wins in exactly `turns`: it keeps to that, and the defender
     /// lets it end no sooner.
-    pub fn proved_line<G: Searchable>(&mut self, position: &G, attacking: bool, turns: i32) -> Vec<Move> {
+    pub fn proved_line<G: Evaluate + Hints>(&mut self, position: &G, attacking: bool, turns: i32) -> Vec<Move> {
         let mut options = position.legal_turns();
         options.sort_by_cached_key(|&turn| {
             let next = position.play_turn(turn);
@@ -95,7 +95,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// Whether the attacker, who is to move if `attacking`, wins within `turns`.
     #[inline(always)]
-    fn attacker_wins<G: Searchable>(&mut self, position: &G, attacking: bool, turns: i32) -> bool {
+    fn attacker_wins<G: Evaluate + Hints>(&mut self, position: &G, attacking: bool, turns: i32) -> bool {
         self.count_node();
         if let Some(verdict) = position.verdict() {
             return favours_attacker(verdict, attacking, turns) && !self.draws.seen_twice(position);
@@ -111,7 +111,7 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    fn decide<G: Searchable>(&mut self, position: &G, attacking: bool, turns: i32) -> bool {
+    fn decide<G: Evaluate + Hints>(&mut self, position: &G, attacking: bool, turns: i32) -> bool {
         let mut steps = Steps::new();
         self.draws.candidates(position, &mut steps);
         if steps.is_empty() || turns <= 0 {
@@ -132,7 +132,7 @@ impl<C: Cpu> Worker<'_, C> {
             Some(Entry { bound: Bound::AtMost, depth, .. }) if depth >= turns => return false,
             entry => entry.map_or(Step::NONE, |entry| entry.step),
         };
-        let _claim = if turns >= CLAIM_TURNS { self.shared.claims.claim(position) } else { None };
+        let _busy = if turns >= BUSY_TURNS { self.shared.busy.mark(position) } else { None };
         let found = self.serving_step(position, &steps, first, attacking, turns);
 
         let wins = found.is_some() == attacking;
@@ -145,7 +145,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// A step that gets the mover what it wants: the win if `attacking`, else escape from it.
     #[inline(always)]
-    fn serving_step<G: Searchable>(
+    fn serving_step<G: Evaluate + Hints>(
         &mut self,
         position: &G,
         steps: &Steps,
@@ -155,9 +155,9 @@ impl<C: Cpu> Worker<'_, C> {
     ) -> Option<Step> {
         let mut picker = Picker::new();
         picker.fill(position, steps, first, self.histories);
-        let (mut put_off, is_charted) = (Steps::new(), steps.contains(&first));
+        let (mut put_off, has_table_step) = (Steps::new(), steps.contains(&first));
         for index in 0..steps.len() {
-            if index == usize::from(is_charted) && steps.len() > index + 1 {
+            if index == usize::from(has_table_step) && steps.len() > index + 1 {
                 if position.halfway() && self.evaluator.is_some() {
                     picker.foresee(self.cpu, position, self.evaluator.as_deref_mut(), CENTIPAWN);
                 } else if turns > TABLE_TURNS {
@@ -165,7 +165,7 @@ impl<C: Cpu> Worker<'_, C> {
                 }
             }
             let Some(step) = picker.next().filter(|_| !self.aborted) else { break };
-            if index > 0 && turns > CLAIM_TURNS && self.shared.claims.is_claimed(&position.play(step)) {
+            if index > 0 && turns > BUSY_TURNS && self.shared.busy.contains(&position.play(step)) {
                 put_off.push(step);
             } else if self.serves_mover(position, step, attacking, turns) {
                 self.histories.learn(position, step, picker.tried(), turns);
@@ -176,7 +176,7 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    fn serves_mover<G: Searchable>(&mut self, position: &G, step: Step, attacking: bool, turns: i32) -> bool {
+    fn serves_mover<G: Evaluate + Hints>(&mut self, position: &G, step: Step, attacking: bool, turns: i32) -> bool {
         let next = position.play(step);
         let turn_ends = next.side() != position.side();
         self.attacker_wins(&next, attacking != turn_ends, turns - i32::from(turn_ends)) == attacking
@@ -184,7 +184,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// Where the position's own count can draw before `turns` are up, the count is part of the question.
     #[inline(always)]
-    fn proof_key<G: Searchable>(&self, position: &G, attacking: bool, turns: i32) -> TableKey {
+    fn proof_key<G: Evaluate + Hints>(&self, position: &G, attacking: bool, turns: i32) -> TableKey {
         let key = self.draws.table_key(position);
         let count = if position.turns_until_draw() < turns { position.turns_until_draw() as u64 } else { 0 };
         TableKey { hash: key.hash ^ SALTS[usize::from(attacking)].wrapping_mul(2 * count + 1), ..key }

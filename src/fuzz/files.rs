@@ -1,0 +1,78 @@
+//! The properties of networks, training data, proofs and the solver's checkpoints. A checksum is made right, or the
+//! reader would seldom get past it.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::eval::{self, Evaluator, Layout, MAX_SCORE, Network};
+use crate::game::{Color, History, Ruleset, Variant};
+use crate::proof::Proof;
+use crate::solver::{Book, Checkpoint, Prover, Run};
+use crate::training;
+
+static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(eval::built_in_layouts);
+
+/// A network that is accepted scores within the range. All but the smallest are too long to be an input, so the body is
+/// also repeated to the length that the header asks for.
+pub fn network(bytes: &[u8]) {
+    let stretched = bytes.split_at_checked(24).and_then(|(header, body)| {
+        let layout = Layout::read(header.last_chunk()?, &LAYOUTS).ok().filter(|_| !body.is_empty())?;
+        let length = layout.anchors() * ((layout.inputs() + 4) * layout.hidden + 2);
+        Some([header, &body.repeat(length.div_ceil(body.len()))[..length]].concat())
+    });
+    let whole = stretched.map(|bytes| Network::parse(&bytes, &LAYOUTS).ok());
+    for network in Network::parse(bytes, &LAYOUTS).into_iter().chain(whole.flatten()) {
+        let Some(place) = LAYOUTS.iter().position(|layout| *layout == network.layout) else { continue };
+        let (start, mut evaluator) = (Variant::ALL[place].start(), Evaluator::new(Arc::new(network)));
+        for turn in start.legal_moves() {
+            assert!(eval::score(&start.play(turn), Some(&mut evaluator)).is_none_or(|score| score.abs() <= MAX_SCORE));
+        }
+    }
+}
+
+/// Training data that is accepted can be scored.
+pub fn data(bytes: &[u8]) {
+    let Some((layout, samples)) = training::decode(bytes) else { return };
+    let Some(mut evaluator) = eval::built_in(&layout).map(Evaluator::new) else { return };
+    assert!(samples.iter().all(|sample| evaluator.score_view(&sample.view).abs() <= MAX_SCORE));
+}
+
+/// A short proof that the checker accepts is true by the bare rules, and any can be refused or used as a book.
+pub fn proof(bytes: &[u8]) {
+    let Ok(proof) = Proof::from_bytes(&sealed(bytes)) else { return };
+    let is_book = Book::of(&proof).is_ok();
+    if proof.check().is_ok() {
+        let is_short = proof.turns <= 3 && proof.game.start().ruleset() == Ruleset::from(Variant::Neutron);
+        assert!(is_book && (!is_short || wins_within(&proof.game.position(), proof.winner, proof.turns)));
+    }
+}
+
+fn wins_within(position: &crate::Position, winner: Color, turns: u8) -> bool {
+    if let Some(outcome) = position.outcome() {
+        return outcome.winner == Some(winner);
+    }
+    let mut wins = position.legal_moves().into_iter().map(|turn| wins_within(&position.play(turn), winner, turns - 1));
+    turns > 0 && if position.side_to_move() == winner { wins.any(|wins| wins) } else { wins.all(|wins| wins) }
+}
+
+/// The solver can go on from any checkpoint that it accepts, and names only legal turns.
+pub fn checkpoint(bytes: &[u8]) {
+    let (dir, game) = (tempfile::tempdir().unwrap(), History::new(Variant::Neutron.start()));
+    let path = dir.path().join("checkpoint");
+    std::fs::write(&path, sealed(bytes)).unwrap();
+    let mut prover = Prover::new(1, 1).unwrap();
+    prover.begin(&game, eval::built_in(&LAYOUTS[Variant::Neutron as usize]));
+    if Checkpoint::open(&path, &game).unwrap().restore(&mut prover).is_ok() {
+        let mut run = Run::new(&mut prover, &game, &[Color::White, Color::Black]);
+        if run.is_open() {
+            run.advance(20, &|| false);
+        }
+        let turns = [run.win.and_then(|win| win.best_move), run.progress().and_then(|progress| progress.best_move)];
+        assert!(turns.into_iter().flatten().all(|turn| game.position().is_legal(turn)));
+    }
+}
+
+/// The bytes, with the last four made the checksum of the rest.
+fn sealed(bytes: &[u8]) -> Vec<u8> {
+    let body = &bytes[..bytes.len().saturating_sub(4)];
+    [body, &crc32fast::hash(body).to_le_bytes()].concat()
+}

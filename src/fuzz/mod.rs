@@ -1,0 +1,15 @@
+//! For each parser, what must hold of any input. A property panics where it fails.
+//!
+//! The targets in `fuzz/` give them to libFuzzer, and the tests here to proptest. Both begin from `tests/data/fuzz/`.
+
+mod files;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use files::{checkpoint, data, network, proof};
+pub use text::{epd, fen, records, turns, variants};
+
+pub use crate::arena::fuzz::{replies, settings};
+pub use crate::protocol::fuzz::protocol;
+pub use crate::tables::fuzz::table;
