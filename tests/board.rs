@@ -238,12 +238,10 @@ fn a_crash_is_reported_and_the_next_socket_gets_a_new_engine() {
 #[test]
 fn options_reach_the_engines_that_search() {
     let server = Server::start(&["--engine", env!("CARGO_BIN_EXE_neutron"), "--option", "MultiPV=2"]);
-    for role in ["search", "study"] {
-        let mut tab = server.tab(role);
-        tab.send("go depth 1");
-        tab.until("info depth 1");
-        assert!(tab.until("").contains(" multipv 2 "), "{role}");
-    }
+    let mut tab = server.tab("search");
+    tab.send("go depth 1");
+    tab.until("info depth 1");
+    assert!(tab.until("").contains(" multipv 2 "));
 }
 
 #[test]

@@ -9,8 +9,8 @@ import { AFTER_B1B4, START, useRig } from "./harness.js";
 const rig = useRig();
 
 /** A tab's session, exactly as the page that brought in each format stores it. Later pages must go on reading it. */
-const [FIRST_FORMAT, SECOND_FORMAT] = [1, 2].map((format) =>
-  readFileSync(new URL(`../data/released/board-${format}.json`, import.meta.url), "utf8"),
+const [FIRST_FORMAT, SECOND_FORMAT] = ["first", "second"].map((release) =>
+  readFileSync(new URL(`../data/released/${release}/board.json`, import.meta.url), "utf8"),
 );
 
 /** Leaves the tab with one stored item, for the next page to find. */

@@ -3,10 +3,8 @@
 mod chaos;
 mod dialogues;
 mod faults;
-#[allow(dead_code, reason = "the library's tests use the rest")]
-#[path = "../../src/fuzz.rs"]
-mod fuzz;
 mod process;
+mod promises;
 mod protocol;
 mod shell;
 mod solved;
