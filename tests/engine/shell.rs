@@ -122,6 +122,15 @@ fn play_takes_half_turns_hints_and_undo_to_the_end_of_a_game() {
 }
 
 #[test]
+fn play_tells_a_bishop_from_the_pawn_on_file_b() {
+    let args = ["play", "--variant", "neutralking", "--depth", "1", "--fen", "7r/8/8/8/2p1K3/1P6/8/5B2 w - - 0 1"];
+    for (typed, played) in [("Bxc4", "1. f1c4"), ("bxc4", "1. b3c4")] {
+        let text = run(&args, format!("{typed}\npgn\n")).lines.join("\n");
+        assert!(text.contains(played), "{text}");
+    }
+}
+
+#[test]
 fn play_uses_colour_unless_told_not_to() {
     let coloured = |variables: &[&str]| {
         let mut play = command(&["play"]);

@@ -110,5 +110,10 @@ fn puzzles_are_a_test_suite_and_a_quiz() {
         ["not a legal move", "Right: ", "The solution: ", "You solved 1 of 2."].iter().all(|part| text.contains(part)),
         "{text}"
     );
+    // A whole turn replaces a half that was typed before it.
+    let (half, _) = answer.split_once('\n').unwrap();
+    let typed = format!("{half}\n{}\nquit\n", answer.replace('\n', ","));
+    let quiz = run(&["play", "--variant", "coneutron", "--puzzles", file, "--depth", "3"], typed);
+    assert!(quiz.lines.join("\n").contains("You solved 1 of 1."), "{quiz:?}");
     assert_eq!(run(&["play", "--variant", "neutron7", "--puzzles", file], "").status, Some(1));
 }
