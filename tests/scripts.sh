@@ -28,7 +28,7 @@ tune=("$root/scripts/spsa.py" "$NEUTRON" tuning.json trust=80:20 --book "neutron
 # The designer's page, as it is written.
 fence='```'
 page=$(sed -n "/^${fence}sh/,/^$fence/p" "$root/docs/variants.md" | grep -v "^$fence")
-[[ $(PATH=${NEUTRON%/*}:$PATH bash -ec "$page") == *"missing square"*"White vs Black"*"White to move"* ]] || fail variants.md
+[[ $(PATH=${NEUTRON%/*}:$PATH bash -ec "$page") == *"missing square"*"White to move"*"White vs Black"* ]] || fail variants.md
 
 # A name that the shell or parallel would mangle if it were not quoted.
 match=("${quick[@]}" --games 10 --engine "name=it's {} \$HOME;" depth=2 --json)
@@ -46,7 +46,7 @@ rm "${pieces[0]}" "the parts/whole.proof" && cp "${pieces[1]}" "the parts/part-c
 "$NEUTRON" proof check "the parts/whole.proof" >/dev/null || fail "the merged proof"
 
 # The built-in proof, made whole. `solve` writes only what the checker has accepted.
-"$NEUTRON" solve --variant neutron7 --using "$root/src/proof/built-in/neutron7.proof" --proof seven.proof >/dev/null
+"$NEUTRON" solve --variant neutron7 --proof seven.proof &>/dev/null
 [[ $("$NEUTRON" proof check seven.proof) == *"White wins within 41 turns"* ]] || fail "the built-in proof"
 
 # Building the engine twice more would take minutes, so a project of one line stands in for it and calls it.

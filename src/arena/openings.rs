@@ -65,11 +65,11 @@ impl Openings {
         Ok(Self::Book(book))
     }
 
-    /// The first round whose opening is sure to have been played before.
-    pub fn first_repeat(&self) -> Option<u32> {
+    /// Whether openings are being played again by this round.
+    pub fn have_run_out(&self, round: u32) -> bool {
         match self {
-            Self::Random(lines) => (lines.lock().expect("no holder of the lock panics").turns == 0).then_some(1),
-            Self::Book(book) => Some(book.len() as u32),
+            Self::Random(lines) => lines.lock().expect("no holder of the lock panics").have_run_out(),
+            Self::Book(book) => round as usize >= book.len(),
         }
     }
 

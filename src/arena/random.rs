@@ -2,6 +2,8 @@
 //!
 //! Only the exhaustive search is asked, so the openings do not change when the engine's play does.
 
+use std::collections::{HashMap, HashSet};
+
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -15,14 +17,18 @@ use crate::search::{Limits, Score};
 const HORIZON: u32 = 5;
 /// A start counts as decided after this many lines from it come to nothing.
 const ATTEMPTS: u32 = 200;
+/// The rounds that are watched for repeats.
+const WATCHED: usize = 1000;
 
 pub struct RandomLines {
     start: Position,
-    pub(super) turns: u32,
+    turns: u32,
     seed: u64,
     mate_search: Engine,
     /// Every game of a round asks for the same line.
     last: Option<(u32, History)>,
+    /// The key of the position that each round began from.
+    ends: HashMap<u32, u64>,
 }
 
 /// A named algorithm, since shards on different machines must agree.
@@ -37,7 +43,7 @@ impl RandomLines {
         let mut mate_search = Engine::new()?;
         mate_search.set_hash(1)?;
         mate_search.set_use_tables(false);
-        Ok(Self { start, turns, seed, mate_search, last: None })
+        Ok(Self { start, turns, seed, mate_search, last: None, ends: HashMap::new() })
     }
 
     /// Whether lines can be found. In a game that is decided very early there may be none.
@@ -48,6 +54,22 @@ impl RandomLines {
 
     /// The lines must be [viable](Self::is_viable).
     pub fn get(&mut self, round: u32) -> History {
+        let line = self.draw(round);
+        if self.ends.len() < WATCHED {
+            self.ends.insert(round, line.position().key());
+        }
+        line
+    }
+
+    /// Whether more of the lines so far were repeats than is harmless: over a fifth.
+    pub fn have_run_out(&self) -> bool {
+        let rounds = self.ends.len();
+        let distinct = || self.ends.values().collect::<HashSet<_>>().len();
+        let is_telling = self.turns == 0 || (10..WATCHED).contains(&rounds);
+        is_telling && 5 * distinct() < 4 * rounds
+    }
+
+    fn draw(&mut self, round: u32) -> History {
         let mut rng = generator(self.seed, round);
         loop {
             match &self.last {
@@ -87,8 +109,6 @@ impl RandomLines {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
     use crate::game::Variant;
 

@@ -64,12 +64,13 @@ impl Match {
         }
         let fixtures = Mutex::new(to_play());
         let next = || fixtures.lock().ok()?.next().filter(|_| !self.context.stop.load(Relaxed));
-        let untimed = self.engines.iter().all(|spec| spec.limits.time.is_none());
-        let mut first_repeat = self.openings.first_repeat().filter(|_| untimed);
+        let mut watch_repeats = self.engines.iter().all(|spec| spec.limits.time.is_none());
         let mut pass_on = |event: Event| {
             if let Event::Finished(fixture, _) = event
-                && first_repeat.take_if(|first| *first <= fixture.round).is_some()
+                && watch_repeats
+                && self.openings.have_run_out(fixture.round)
             {
+                watch_repeats = false;
                 on_event(Event::Warning(REPEATS.into()))?;
             }
             on_event(event)

@@ -10,7 +10,7 @@ use clap::{Arg, Command};
 use encoding_rs::Encoding;
 
 use super::files::Named;
-use super::streams::bad_usage;
+use super::streams::{bad_usage, note};
 use crate::engine::Engine;
 use crate::game::{Color, History, Ruleset, Variant};
 use crate::record::{self, Numbering, Reader};
@@ -118,7 +118,8 @@ impl CatalogArg {
 
 /// A name that the catalog does not have is bad usage.
 pub fn find(catalog: &Catalog, name: &str) -> Ruleset {
-    catalog.find(name).unwrap_or_else(|error| bad_usage(error.to_string()))
+    let hint = if catalog.path().is_none() { "; --variant-path adds those of a file" } else { "" };
+    catalog.find(name).unwrap_or_else(|error| bad_usage(format!("{error}{hint}")))
 }
 
 #[derive(clap::Args)]
@@ -134,6 +135,15 @@ impl VariantArg {
     pub fn read(&self) -> anyhow::Result<(Ruleset, Catalog)> {
         let catalog = self.catalog.read()?;
         Ok((find(&catalog, &self.variant), catalog))
+    }
+
+    /// The same where nothing else can name a game, so that a file without `--variant` is likely to be a slip.
+    pub fn read_only_game(&self) -> anyhow::Result<(Ruleset, Catalog)> {
+        let (variant, catalog) = self.read()?;
+        if catalog.path().is_some() && variant == Variant::default().into() {
+            note(format!("warning: the game is {variant}; --variant chooses one of the file's"));
+        }
+        Ok((variant, catalog))
     }
 }
 
@@ -151,7 +161,7 @@ pub struct PositionArgs {
 
 impl PositionArgs {
     pub fn game(&self) -> anyhow::Result<History> {
-        let variant = self.variant.read()?.0;
+        let variant = self.variant.read_only_game()?.0;
         let start = variant.position_or_start(self.fen.as_deref());
         let start = start.with_context(|| format!("--fen is not a position of {variant}"))?;
         record::play_moves(start, self.moves.as_deref().unwrap_or_default()).context("--moves")

@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn generate(args: &Generate) -> anyhow::Result<()> {
-    let (variant, catalog) = args.variant.read()?;
+    let (variant, catalog) = args.variant.read_only_game()?;
     let source = match args.exact || args.table_path.is_some() {
         true => Source::exact(variant, args.table_path.clone())?,
         false => Source::SelfPlay { nodes: args.nodes, network: args.eval_file.clone() },

@@ -180,7 +180,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 impl Args {
     fn plan(&self, sprt: bool) -> anyhow::Result<Match> {
-        let (variant, catalog) = self.variant.read()?;
+        let (variant, catalog) = self.variant.read_only_game()?;
         let millis = |ms: u32| Duration::from_millis(ms.into());
         let time = self.movetime.map(|ms| TimeLimit::PerMove(millis(ms)));
         let base = EngineSpec {
@@ -232,7 +232,7 @@ impl Args {
         let mut lines = RandomLines::new(variant.start(), turns, self.seed)?;
         ensure!(
             lines.is_viable(),
-            "found no {turns} turns that leave {variant} undecided; try a lower --opening-turns"
+            "every opening of {variant} that was tried is soon decided; try a lower --opening-turns, or `neutron solve`"
         );
         Ok(Openings::random(lines))
     }

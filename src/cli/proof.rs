@@ -12,7 +12,7 @@ use super::common::threads_parser;
 use super::files::keep_apart;
 use super::streams::even_if_closed;
 use crate::engine::Engine;
-use crate::game::History;
+use crate::game::{Family, History};
 use crate::proof::Proof;
 use crate::solver;
 use crate::variants::own_definition;
@@ -90,9 +90,10 @@ fn describe(proof: &Proof, as_json: bool) -> String {
         return json!({ "variant": variant.name(), "fen": fen, "winner": winner, "turns": turns, "positions": positions }).to_string();
     }
     let rules = own_definition(variant).map_or(String::new(), |definition| format!(" = {definition}"));
+    let limit = if variant.family() == Family::NeutralKing { "the fifty-move rule" } else { "a move limit" };
     format!(
         "The proof holds, with {} positions.\nIn {variant}{rules}, from {position}, {winner} wins within {turns} turns, \
-         unless a move limit or the fifty-move rule comes first.",
+         unless {limit} comes first.",
         HumanCount(claims.len() as u64)
     )
 }

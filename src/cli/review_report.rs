@@ -47,7 +47,8 @@ impl Reviewed<'_> {
         } else {
             format!("Result: {}", record.result)
         };
-        let [white, black] = SIDES.map(|side| review.summary(side)).map(|play| play.blunders + play.poor);
+        let [white, black] =
+            SIDES.map(|side| review.summary(side)).map(|play| play.blunders + play.poor + play.dubious);
         let end = outcome.map_or(recorded, |outcome| outcome.to_string());
         writeln!(out, "\n{end}. Mistakes: White {white}, Black {black}.")?;
         for turn in turns.iter().filter(|turn| turn.mistake.is_some()) {
@@ -55,10 +56,7 @@ impl Reviewed<'_> {
         }
         for side in SIDES {
             let Summary { turns, best, blunders, poor, dubious } = review.summary(side);
-            writeln!(
-                out,
-                "{side} found a best turn {best} times out of {turns}: ?? {blunders}, ? {poor}, ?! {dubious}."
-            )?;
+            writeln!(out, "{side} played a best turn in {best} of {turns}: ?? {blunders}, ? {poor}, ?! {dubious}.")?;
         }
         review.turning_point(record.result.winner()).map(|at| write_lesson(out, &turns[at])).transpose()?;
         writeln!(out)

@@ -90,7 +90,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.knowledge.prepare(&mut engine, game.position().ruleset());
     let threads = args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     let mut prover = engine.new_prover(&game, args.hash, threads)?;
+    let built_in = engine.built_in_proof(&game);
     let mut solving = engine.solving(&game, &mut prover)?;
+    if let Some(proof) = built_in {
+        note("The built-in proof has this position; --no-tables searches afresh.");
+        solving.build_on(&proof).map_err(anyhow::Error::msg)?;
+    }
     args.using.iter().chain(&args.knowledge.proof_file).try_for_each(|path| solving.study(path))?;
 
     let interrupted = Arc::new(AtomicBool::new(false));

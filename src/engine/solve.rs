@@ -63,6 +63,15 @@ impl Engine {
         })
     }
 
+    /// The built-in proof, if it is in use and has the game's last position.
+    #[cfg(feature = "cli")]
+    pub(crate) fn built_in_proof(&self, game: &History) -> Option<crate::proof::Proof> {
+        let ruleset = game.position().ruleset();
+        from_proofs::books(None, self.uses_built_in_proofs(), ruleset)
+            .find_map(|book| from_proofs::recite(book, game))?;
+        crate::proof::Proof::built_in(ruleset)
+    }
+
     /// A prover with this engine's network for the game, and memory of its own.
     pub(crate) fn new_prover(&self, game: &History, megabytes: usize, threads: usize) -> Result<Prover, EngineError> {
         check_free(megabytes, megabytes)?;

@@ -62,7 +62,7 @@ pub enum SolveError {
     Table(#[from] TableError),
     #[error("{}: {cause}", path.display())]
     Lemma { path: PathBuf, cause: String },
-    #[error("the proof was not written out to its end")]
+    #[error("stopped before the proof was written; with --checkpoint, the same command goes on from here")]
     Unfinished,
     #[error("the checker does not accept the proof: {0}")]
     Unsound(#[from] Box<Flaw>),
@@ -93,18 +93,22 @@ impl<'a> Solving<'a> {
         Self { game, table, searcher, prover, book: Book::new(game.position().ruleset()), unsaved: None }
     }
 
-    /// Builds on a proof of a position of the same game.
+    /// Builds on a file's proof of a position of the same game.
     pub fn study(&mut self, path: &Path) -> Result<(), SolveError> {
         let refuse = |cause: String| SolveError::Lemma { path: path.to_owned(), cause };
         let proof = Proof::read(path).map_err(|error| refuse(error.problem.to_string()))?;
+        self.build_on(&proof).map_err(refuse)
+    }
+
+    pub fn build_on(&mut self, proof: &Proof) -> Result<(), String> {
         let (own, other) = (self.book.ruleset, proof.game.start().ruleset());
         if own != other {
-            return Err(refuse(format!("the proof is of {}", other.unlike(own))));
+            return Err(format!("the proof is of {}", other.unlike(own)));
         }
         if !self.game.seen_twice().is_empty() {
-            return Err(refuse("a position of this game has stood twice, so no other proof need hold".to_owned()));
+            return Err("a position of this game has stood twice, so no other proof need hold".to_owned());
         }
-        self.book.add(&proof).and_then(|()| self.prover.study(&proof)).map_err(|flaw| refuse(flaw.to_string()))
+        self.book.add(proof).and_then(|()| self.prover.study(proof)).map_err(|flaw| flaw.to_string())
     }
 
     pub fn solve(&mut self, orders: &Orders, mut tell: impl FnMut(Event)) -> Result<Answer, SolveError> {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
-use super::fen::{self, FenError};
+use super::fen::{self, FenError, Flaw};
 use super::row::{Family, Landing, Row, Switches};
 use super::terrain::Outline;
-use super::{Color, MAX_PIECES, Outcome, Ruleset, Variant};
+use super::{Color, MAX_PIECES, Outcome, Ruleset, Square, Variant};
 
 /// The most different definitions in the life of a process. None is ever freed, so that positions can be `Copy`.
 const MAX_DEFINITIONS: usize = 10_000;
@@ -30,6 +30,12 @@ pub enum Unplayable {
     LongStart,
     #[error("bad FEN: {0}")]
     Fen(#[from] FenError),
+    #[error("a start needs more than the board: add '{0}', say, for White to begin")]
+    BareBoard(&'static str),
+    #[error("the top rank has {top} squares and rank {rank} has {found}; write a missing square as 'x'")]
+    Ragged { top: u8, rank: u8, found: usize },
+    #[error("unknown piece {letter:?} on {square}; the kinds are P, H, C and N, in lower case for Black, and *")]
+    UnknownKind { letter: char, square: Square },
     #[error("the game is over at the start ({0})")]
     Over(Outcome),
     #[error("more than {MAX_DEFINITIONS} different variants have been defined")]
@@ -46,8 +52,10 @@ impl Ruleset {
         if start.len() > MAX_START {
             return Err(Unplayable::LongStart);
         }
-        check_board(base.row().backend.family(), start)?;
-        let position = Self::intern(name, base, start, switches)?.position(start)?;
+        let family = base.row().backend.family();
+        check_board(family, start)?;
+        let position = Self::intern(name, base, start, switches)?.position(start);
+        let position = position.map_err(|error| for_designer(error, family))?;
         match position.outcome() {
             Some(outcome) => Err(Unplayable::Over(outcome)),
             // Under the FEN's usual spelling, so that a record's definition gives the ruleset of the file's.
@@ -103,6 +111,20 @@ impl Ruleset {
 fn count(fen: &str, letters: &str, owner: Color) -> u32 {
     let board = fen.split_whitespace().next().unwrap_or_default();
     letters.chars().map(|letter| board.matches(fen::cased(letter, owner)).count() as u32).sum()
+}
+
+/// The FEN's own words compare it with the variant, which here is yet to be made.
+fn for_designer(error: FenError, family: Family) -> Unplayable {
+    match error.0 {
+        Flaw::MissingField("side") => {
+            Unplayable::BareBoard(if family == Family::NeutralKing { " w - -" } else { " w p" })
+        }
+        Flaw::RankLength { rank, found, expected } => Unplayable::Ragged { top: expected, rank, found },
+        Flaw::UnknownPiece { letter, square, .. } if family == Family::Neutron => {
+            Unplayable::UnknownKind { letter, square }
+        }
+        _ => error.into(),
+    }
 }
 
 /// What must hold before a start can be read at all.

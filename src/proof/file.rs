@@ -9,7 +9,7 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::{Claim, Proof};
 use crate::game::{Color, History, Move, Ruleset, Square, Step};
-use crate::staged;
+use crate::{memory, staged};
 
 const MAGIC: &[u8; 8] = b"NEUTPROF";
 const VERSION: u8 = 1;
@@ -39,6 +39,8 @@ pub enum Problem {
     Damaged(&'static str),
     #[error("a proof may have {} MiB and {MAX_CLAIMS} claims at most", MAX_FILE >> 20)]
     TooLarge,
+    #[error("unpacking the proof takes {} MiB of memory, and {} MiB are free", needed >> 20, free >> 20)]
+    NoMemory { needed: u64, free: u64 },
     #[error("it is not a proof, and would be overwritten")]
     Occupied,
     #[error("it is a folder, or its folder does not exist")]
@@ -53,11 +55,19 @@ impl Proof {
             let (mut file, mut bytes) = (File::open(path)?, Vec::new());
             (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
             if bytes == MAGIC {
+                if file.metadata()?.len() > MAX_FILE {
+                    return Err(Problem::TooLarge);
+                }
                 file.take(MAX_FILE).read_to_end(&mut bytes)?;
             }
             Self::from_bytes(&bytes)
         };
         read().map_err(|problem| ProofError { path: path.to_owned(), problem })
+    }
+
+    /// The abridged proof that comes with a variant.
+    pub fn built_in(ruleset: Ruleset) -> Option<Self> {
+        ruleset.row().proof.map(|bytes| Self::from_bytes(bytes).expect("a built-in proof is whole"))
     }
 
     /// Fails, before the work is done, if the file holds something other than a proof or cannot be made.
@@ -122,6 +132,7 @@ impl Proof {
 
         let game = str::from_utf8(heading).ok().and_then(read_game).filter(|_| winner < 2 && abridged < 2);
         let game = game.ok_or(Problem::Damaged("its header names no position of a game that this program has"))?;
+        check_memory(claims)?;
         let columns = decompress_to_vec_with_limit(packed, claims * CLAIM_BYTES).ok();
         let columns = columns.filter(|columns| columns.len() == claims * CLAIM_BYTES);
         let columns = columns.ok_or(Problem::Damaged("its claims cannot be unpacked"))?;
@@ -134,6 +145,13 @@ impl Proof {
             claims,
         })
     }
+}
+
+/// A small file can unpack to gigabytes. Asking the system costs more than reading a small proof does.
+fn check_memory(claims: usize) -> Result<(), Problem> {
+    let needed = claims as u64 * (CLAIM_BYTES + size_of::<Claim>()) as u64;
+    let free = (needed > 1 << 20).then(memory::free).flatten();
+    free.filter(|&free| free < needed).map_or(Ok(()), |free| Err(Problem::NoMemory { needed, free }))
 }
 
 fn read_game(heading: &str) -> Option<History> {

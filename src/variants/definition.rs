@@ -53,14 +53,7 @@ impl<'a> Section<'a> {
                     return refuse(format!("{key} is given twice"));
                 }
                 Some(key) => entries.push(Entry { key, value }),
-                None => {
-                    let (word, all) = (excerpt(&word), KEYS.join(", "));
-                    let nearest = KEYS.into_iter().min_by_key(|known| strsim::osa_distance(known, &word));
-                    return refuse(format!(
-                        "unknown key '{word}'; the nearest is '{}' (of {all})",
-                        nearest.unwrap_or_default()
-                    ));
-                }
+                None => return refuse(unknown_key(&excerpt(&word))),
             }
         }
         Ok(Self { name, at, entries })
@@ -116,6 +109,14 @@ impl<'a> Entry<'a> {
             let found = word.map_or(String::new(), |word| format!(", not '{}'", excerpt(&word)));
             self.refuse(format!("{} must be {}{found}", self.key, names.join(" or ")))
         })
+    }
+}
+
+fn unknown_key(word: &str) -> String {
+    let distance = |known: &&str| strsim::osa_distance(known, word);
+    match KEYS.into_iter().min_by_key(distance).filter(|nearest| distance(nearest) <= 2) {
+        Some(nearest) => format!("unknown key '{word}'; the nearest is '{nearest}'"),
+        None => format!("unknown key '{word}'; the keys are {}, and start gives the board and pieces", KEYS.join(", ")),
     }
 }
 

@@ -9,7 +9,7 @@ use toml::de::DeTable;
 
 use super::Catalog;
 use super::definition::{Refusal, Section};
-use crate::game::{Ruleset, Variant};
+use crate::game::{Ruleset, Unplayable, Variant};
 use crate::text::{excerpt, shortened};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -98,12 +98,16 @@ fn define_all(text: &str) -> Result<Catalog, Refusal> {
     Ok(catalog)
 }
 
-/// The two slips that are usual here, in plainer words than the parser's.
+/// The slips that are usual here, in plainer words than the parser's.
 fn explain(text: &str, error: toml::de::Error) -> Refusal {
     let span = error.span().unwrap_or_default();
     let (before, word) = (text.get(..span.start).unwrap_or_default(), text.get(span).unwrap_or_default());
     let cause = if error.message() == "duplicate key" {
         format!("'{}' is given twice; the name is taken", excerpt(word))
+    } else if error.message().starts_with("unclosed table") && before.ends_with(' ') {
+        Unplayable::Name.to_string()
+    } else if ["true", "false"].iter().any(|switch| word.eq_ignore_ascii_case(switch)) {
+        format!("write {} in lower case", word.to_lowercase())
     } else if before.trim_end().ends_with('=') && word.starts_with(|c: char| c.is_alphanumeric() || "“‘".contains(c))
     {
         "the value must be quoted, with plain \" marks".to_owned()

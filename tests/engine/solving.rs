@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
-use crate::process::{after, run, talk};
+use crate::process::{Process, after, command_for, run, talk};
 
 /// Black wins this on 7×7, too deeply for `go mate`.
 const DEEP_WIN: &str = "p1ppppp/7/7/P6/7/1p*3P/PPP1P1P b n 2";
@@ -166,5 +166,38 @@ fn white_keeps_a_proved_win_on_seven_by_seven_to_the_end() {
             replies.choose(&mut rng).and_then(|line| line.moves.first()).inspect(|&&reply| game.push(reply));
         }
         assert_eq!(game.outcome().unwrap().winner, Some(neutron::Color::White));
+    }
+}
+
+#[test]
+fn solve_answers_from_the_built_in_proof_unless_told_not_to() {
+    let start = ["--variant", "neutron7", "--time", "0"];
+    assert_eq!(solve(&start)["turns"], 41);
+    assert_eq!(solve(&[&start[..], &["--no-tables"]].concat())["turns"], Value::Null);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_proof_that_is_too_large_is_refused_before_it_is_unpacked() {
+    let dir = tempfile::tempdir().unwrap();
+    let (long, dense) = (dir.path().join("long"), dir.path().join("dense"));
+    let mut bytes = include_bytes!("../data/released/second/neutron.proof").to_vec();
+    std::fs::write(&long, &bytes).unwrap();
+    std::fs::File::options().write(true).open(&long).unwrap().set_len(2 << 30).unwrap();
+    bytes[16..20].copy_from_slice(&100_000_000_u32.to_le_bytes());
+    let (body, sum) = bytes.split_last_chunk_mut().unwrap();
+    *sum = crc32fast::hash(body).to_le_bytes();
+    std::fs::write(&dense, &bytes).unwrap();
+
+    for (file, cause) in [(long, "1024 MiB"), (dense, "MiB of memory")] {
+        let mut shell = command_for(Path::new("sh"));
+        shell.args([
+            "-c",
+            r#"ulimit -v 400000; exec "$0" proof check "$1""#,
+            env!("CARGO_BIN_EXE_neutron"),
+            text(&file),
+        ]);
+        let ended = Process::start(shell).finish();
+        assert!(ended.status == Some(1) && ended.errors.contains(cause), "{ended:?}");
     }
 }
