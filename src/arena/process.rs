@@ -199,12 +199,12 @@ impl Link {
         let _ = sender.send(Err(end.err().unwrap_or(Failure::Crash(String::new()))));
     }
 
-    /// Returns the last few lines, which often explain a crash.
+    /// Returns the last few lines with words in them, which often explain a crash.
     fn read_errors(&self, stderr: impl Read, sender: &Sender<Result<Reply, Failure>>) -> String {
         let mut last = VecDeque::new();
         let mut stderr = BufReader::new(stderr);
         let end = self.read_lines(&mut stderr, '!', |line| {
-            last.extend((!line.is_empty()).then(|| shortened(line, 120)));
+            last.extend(line.contains(char::is_alphanumeric).then(|| shortened(line, 120)));
             last.drain(..last.len().saturating_sub(3));
         });
         if let Err(flood) = end {

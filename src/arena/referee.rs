@@ -130,10 +130,11 @@ impl<'a> Referee<'a> {
             let reason = format!("took {:.3} s with {:.3} s left", spent.as_secs_f64(), time.as_secs_f64());
             return Err(Some(Ending::forfeit(mover, Termination::TimeForfeit, reason)));
         }
-        let Ok(mv) = self.history.position().parse_move(&best.mv) else {
-            let reason = format!("bestmove {}", excerpt(&best.mv));
-            return Err(Some(Ending::forfeit(mover, Termination::IllegalMove, reason)));
-        };
+        let position = self.history.position();
+        let mv = position.parse_move(&best.mv).map_err(|error| {
+            let reason = format!("bestmove {} in {position}: {error}", excerpt(&best.mv));
+            Ending::forfeit(mover, Termination::IllegalMove, reason)
+        })?;
 
         self.history.push(mv);
         self.turns.push(AnnotatedMove { comment: comment(best.info, spent), ..AnnotatedMove::new(mv) });

@@ -34,6 +34,6 @@ impl<'a> Setting<'a> {
     }
 
     pub fn unknown(self, keys: &str) -> String {
-        format!("unknown setting \"{}\"; write KEY=VALUE with one of {keys}", self.word)
+        format!("unknown setting \"{}\"; write KEY=VALUE with one of {keys}, in quotes if it has a space", self.word)
     }
 }

@@ -17,10 +17,16 @@ pub fn invalid(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
 
+pub fn wrong_type(name: &str, expected: &str, value: &Any) -> PyErr {
+    PyTypeError::new_err(format!("{name} must be {expected}, not {}", value.get_type()))
+}
+
 pub fn whole(name: &str, value: &Any, range: RangeInclusive<u64>) -> PyResult<u64> {
     match value.extract::<u64>() {
         Ok(number) if range.contains(&number) => Ok(number),
-        Err(error) if !error.is_instance_of::<PyOverflowError>(value.py()) => Err(error),
+        Err(error) if !error.is_instance_of::<PyOverflowError>(value.py()) => {
+            Err(wrong_type(name, "a whole number", value))
+        }
         _ => Err(invalid(format!("{name} must be from {} to {}", range.start(), range.end()))),
     }
 }
@@ -31,7 +37,8 @@ pub fn count(name: &str, value: &Any) -> PyResult<u32> {
 
 pub fn seconds(name: &str, value: &Any) -> PyResult<Duration> {
     const YEAR: f64 = 365.0 * 86_400.0;
-    let seconds = Some(value.extract::<f64>()?).filter(|seconds| (0.0..=YEAR).contains(seconds));
+    let seconds = Some(value.extract::<f64>().map_err(|_| wrong_type(name, "a number", value))?)
+        .filter(|seconds| (0.0..=YEAR).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or_else(|| invalid(format!("{name} must be from 0 to {YEAR} seconds")))
 }
 

@@ -7,9 +7,9 @@ use std::thread;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
 
-use super::arguments::{count, invalid, keywords, seconds, whole};
+use super::arguments::{count, invalid, keywords, seconds, whole, wrong_type};
 use super::board::Board;
 use super::findings::{Answer, Report, Review, Score, Value};
 use super::turn::{Move, legal_turn};
@@ -182,6 +182,9 @@ fn limits(position: &Position, given: Option<&Bound<PyDict>>, known: &[&str]) ->
             "increment" => limits.increment = seconds(name, value)?,
             "moves_to_go" => limits.moves_to_go = Some(count(name, value)?),
             "multipv" => lines = whole(name, value, 1..=crate::Engine::MAX_MULTI_PV as u64)? as usize,
+            "root_moves" if value.is_instance_of::<PyString>() => {
+                return Err(wrong_type(name, "a list of turns", value));
+            }
             "root_moves" => {
                 limits.search_moves =
                     value.try_iter()?.map(|turn| legal_turn(position, &turn?)).collect::<PyResult<_>>()?

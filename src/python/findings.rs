@@ -156,13 +156,21 @@ impl Answer {
 /// What the review makes of one turn, in the words of `neutron review --json`.
 #[pyclass(module = "pyneutron", frozen, get_all)]
 pub struct Judgement {
+    /// The position before the turn.
     fen: String,
+    /// The turn, with its score and what follows.
     played: Line,
+    /// The same for the best turn.
     best: Line,
+    /// Whether the scores come from a table.
     exact: bool,
+    /// "??", "?", "?!" or `None`.
     mark: Option<String>,
+    /// Why it has "??" or "?", such as "threw_win".
     mistake: Option<&'static str>,
+    /// Why it has "?!": "slowed_win" or "hastened_loss".
     inaccuracy: Option<&'static str>,
+    /// The fault and the better turn, as a sentence.
     advice: Option<String>,
 }
 

@@ -1,10 +1,12 @@
 //! `Move`.
 
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyString, PyType};
 
-use super::arguments::{Any, invalid};
-use crate::Position;
+use super::arguments::{Any, invalid, wrong_type};
+use crate::text::shortened;
+use crate::wording::texts;
+use crate::{MoveError, Position};
 
 /// A whole turn: the neutron's step and the piece move. `str()` gives the protocol's text.
 #[pyclass(module = "pyneutron", frozen, eq, hash)]
@@ -63,7 +65,14 @@ pub fn legal_turn(position: &Position, turn: &Any) -> PyResult<crate::Move> {
     let parsed = match turn.cast::<Move>().map(|turn| turn.get().0) {
         Ok(turn) if position.is_legal(turn) => Ok(turn),
         Ok(turn) => position.parse_move(&turn.to_string()),
-        Err(_) => position.parse_move(&turn.extract::<String>()?),
+        Err(_) if turn.is_instance_of::<PyString>() => position.parse_move(&turn.extract::<String>()?),
+        Err(_) => return Err(wrong_type("a turn", "a Move or text", turn)),
     };
-    parsed.map_err(|error| invalid(format_args!("{error} (in {position})")))
+    parsed.map_err(|error| match error {
+        MoveError::Illegal(_) => {
+            let legal = shortened(&texts(&position.legal_moves()).join(" "), 200);
+            invalid(format_args!("{error} (in {position}); the legal turns are {legal}"))
+        }
+        _ => invalid(format_args!("{error} (in {position})")),
+    })
 }

@@ -115,7 +115,7 @@ fn a_hash_too_large_leaves_the_old_table_with_what_it_holds() {
     assert!(ended.starting("info string error: ")[0].contains("cannot allocate"));
     let nodes: Vec<u64> =
         ended.starting("info depth 6 ").iter().map(|line| after(line, "nodes")[0].parse().unwrap()).collect();
-    assert!(nodes[1] < nodes[0] / 4, "{nodes:?}");
+    assert!(nodes[1] < nodes[0], "from an empty table the count would be the same: {nodes:?}");
 }
 
 #[test]

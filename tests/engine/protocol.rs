@@ -159,13 +159,13 @@ fn a_long_iteration_reports_its_counters() {
 }
 
 #[test]
-fn only_a_press_clears_the_hash() {
+fn a_button_is_pressed_by_any_value_but_false() {
     let nodes = |value: &str| {
         let ended = talk(format!("go depth 6\nsetoption name Clear Hash{value}\ngo depth 6\n"));
         let [first, second] = ended.starting("info depth 6 ")[..] else { panic!("{ended:?}") };
         after(first, "nodes")[0] == after(second, "nodes")[0]
     };
-    assert_eq!(["", " value true", " value false", " value 7"].map(nodes), [true, true, false, false]);
+    assert_eq!(["", " value true", " value false", " value 7"].map(nodes), [true, true, false, true]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn assert_forfeits(mode: &str, limits: &str, termination: &str, reason: &str) {
 #[test]
 fn an_illegal_move_loses() {
     assert_forfeits("illegal", "depth=1", "illegal move", r#"bestmove a1a1}\""#);
-    assert_forfeits("none", "depth=1", "illegal move", "bestmove (none)");
+    assert_forfeits("none", "depth=1", "illegal move", "'(none)' is not a move");
     assert_forfeits("binary", "depth=1", "illegal move", "bestmove \u{fffd}");
 }
 

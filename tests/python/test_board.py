@@ -70,7 +70,7 @@ def test_planes_and_pictures_show_the_position():
     [
         (lambda: Board("chess"), "unknown variant 'chess'"),
         (lambda: Board("neutron", "8/8 w"), "rank"),
-        (lambda: Board().push("a1a2"), "not a legal move"),
+        (lambda: Board().push("a1a2"), "not a legal move.*the legal turns are a1"),
         (lambda: Board().push(Move("h1h8")), "not a legal move"),
         (lambda: Board().push("\ud800"), "surrogate"),
         (lambda: Move("nonsense"), "not a move"),

@@ -110,3 +110,12 @@ def test_the_manual_runs_as_written(tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     assert blocks
     subprocess.run([sys.executable, "-c", "".join(blocks)], check=True, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "cause"),
+    [({"depth": "3"}, "depth must be"), ({"root_moves": "b1b4"}, "a list"), ({"root_moves": [3]}, "a Move or text")],
+)
+def test_a_wrong_type_says_what_is_wanted(keywords, cause):
+    with pytest.raises(TypeError, match=cause):
+        Engine().search(Board(), **keywords)
