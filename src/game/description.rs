@@ -3,7 +3,8 @@
 use super::{Color, Family, Landing, Ruleset};
 
 const TWO_STEPS: &str = "A turn has two steps: move the neutron, then one of your own pieces.";
-const ALL_SLIDE: &str = "Everything slides in one of the eight directions, as far as it can.";
+const ALL_SLIDE: &str =
+    "Everything slides in one of the eight directions, as far as it can. Nothing jumps or captures.";
 const NEUTRON_SLIDES: &str = "The neutron slides in one of the eight directions, as far as it can.";
 const NEUTRON_STEPS: &str = "The neutron steps one square in any of the eight directions.";
 const PAWN: &str = "A pawn slides in one of the eight directions, as far as it can.";
@@ -18,8 +19,8 @@ const FAIRIES: [(&str, &str); 3] = [
 const HOLES: &str = "A missing square stops a piece as the edge does.";
 const NOT_THEIRS: &str = "Your pieces may not end a move on your opponent's home rank.";
 const NOT_BACK: &str = "Once one has left your own home rank, it may not come back.";
-const HOME: &str =
-    "You win when the neutron reaches your home rank, whoever moved it, or when your opponent has no complete turn.";
+const HOME: &str = "You win when the neutron reaches your home rank, the row on your own side, whoever moved it, or when \
+                    your opponent has no complete turn.";
 const FAR: &str = "You win when the neutron reaches your opponent's home rank, whoever moved it, or when your opponent \
                    has no complete turn.";
 const ROW: &str = "You win with three pawns side by side on a rank, a file or a diagonal.";

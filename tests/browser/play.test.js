@@ -102,7 +102,7 @@ test("turns are typed loosely, and trying another keeps the first", () =>
 test("boards of any shape are drawn with square squares and the engine's own words", () =>
   rig.withTab({ variant: "neutron5x7" }, async (tab) => {
     await tab.sees("#rules-title", /Neutron 5×7/i);
-    await tab.sees("#top-player .aim", "Goal: rank 7");
+    await tab.sees("#top-player .aim", "Goal: neutron to rank 7");
     await tab.click("a1a6");
     await tab.sees("#fen", "ppppp/P4/5/2*2/5/5/1PPPP b n 1");
     for (const [variant, count] of Object.entries({ neutron5x7: 35, neutron7x5: 35, neutron45: 45 })) {
@@ -121,3 +121,27 @@ test("a variant from a file has its holes, its rules and its first player", NEED
     await tab.hasMoves("1... a7b5 *");
   }),
 );
+
+test("a tap that leads nowhere is told why", () =>
+  rig.withTab({}, async (tab) => {
+    await tab.square("c3").click();
+    await tab.sees("#status-detail", /^The neutron stays/);
+    await tab.click("b1b2");
+    await tab.sees("#status-detail", /^That piece can go only/);
+    await tab.click("b1b4");
+    await tab.sees("#status-detail", /^Step 1/);
+    await tab.square("a5").click();
+    await tab.sees("#status-detail", /^First move the neutron/);
+  }));
+
+test("a link to a variant and a new game after a study have an opponent, at the level last chosen", () =>
+  rig.withTab({}, async (tab) => {
+    await tab.page.locator("#level").fill("2");
+    const other = await tab.open(`${rig.url}?variant=bobail`);
+    await other.sees("#variant", "bobail");
+    await other.sees("#top-player .who", /level 2$/);
+    await other.loadFen("ppppp/1P3/2*2/5/P1PPP b n 1");
+    assert.ok(await other.page.isChecked("#mode-both"));
+    await other.page.click("#new-game");
+    await other.sees("#top-player .who", /level 2$/);
+  }));

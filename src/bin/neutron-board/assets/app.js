@@ -50,7 +50,7 @@ export class App {
   constructor(rules, about, game, settings) {
     this.about = about;
     this.game = game;
-    this.settings = { ...DEFAULTS, ...settings };
+    this.settings = { ...DEFAULTS, players: settings.mode ?? DEFAULTS.mode, ...settings };
     this.entry = new Entry(game.state, false);
     this.referee = new Referee(rules);
     this.scribe = new Scribe(this.referee);

@@ -5,6 +5,7 @@ import { setEditing } from "./editor-view.js";
 import { newGame } from "./loader.js";
 import { dismissError } from "./notice.js";
 import { showRecent } from "./recent-view.js";
+import { saveLevel } from "./storage.js";
 
 /** @import { App } from "./app.js" */
 
@@ -22,12 +23,13 @@ export function listenToSetup(app) {
   for (const mode of ["white", "black", "both", "neither"]) {
     const flip = mode === "white" || mode === "black" ? { flipped: mode === "black" } : {};
     part(`mode-${mode}`).onchange = () => {
-      app.configure({ mode, paused: false, ...flip });
+      app.configure({ mode, players: mode, paused: false, ...flip });
       if (app.guide) app.lead(null);
     };
   }
   const level = find("level", HTMLInputElement);
   level.oninput = () => app.configure({ level: level.valueAsNumber });
+  level.onchange = () => saveLevel(level.valueAsNumber);
   const time = find("time", HTMLSelectElement);
   time.onchange = () => app.configure({ milliseconds: Number(time.value) });
   const analyse = find("analyse", HTMLInputElement);

@@ -10,6 +10,8 @@ export class Entry {
   steps = [];
   /** Steps to one square that differ only in the promotion, while the player chooses. @type {string[]} */
   choices = [];
+  /** Why the last tap or drag did nothing. @type {string | null} */
+  refusal = null;
   /** @type {string | null} */
   #picked = null;
 
@@ -82,6 +84,20 @@ export class Entry {
   /** @param {string | null} square */
   select(square) {
     this.#picked = square;
+    this.refusal = null;
+  }
+
+  /**
+   * Drops the selection after a try at a square that leads nowhere, and says why.
+   * @param {string} square
+   */
+  refuse(square) {
+    const { selected, neutronDue, open, layout } = this;
+    this.select(null);
+    if (!open || square === selected) return;
+    if (neutronDue) this.refusal = "first move the neutron, to a marked square";
+    else if (selected) this.refusal = "that piece can go only to its marked squares";
+    else if (layout.cells.get(square) === NEUTRON) this.refusal = "the neutron stays for now: move a piece";
   }
 
   /**
@@ -99,7 +115,7 @@ export class Entry {
   add(step) {
     this.steps.push(step);
     this.choices = [];
-    this.#picked = null;
+    this.select(null);
   }
 
   /**
@@ -124,6 +140,6 @@ export class Entry {
   retract() {
     this.steps = [];
     this.choices = [];
-    this.#picked = null;
+    this.select(null);
   }
 }

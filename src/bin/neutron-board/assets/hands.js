@@ -19,14 +19,17 @@ export function playingHands(app) {
     },
     drop(from, to) {
       if (entry.selected !== from) return;
-      if (to !== from && !(to && entry.moveTo(to))) entry.select(null);
+      if (!to) entry.select(null);
+      else if (to !== from && !entry.moveTo(to)) entry.refuse(to);
       app.entered();
     },
     tap(square) {
       if (entry.turn) return;
       if (entry.choices.length || entry.steps.some((step) => target(step) === square)) entry.retract();
-      else if (!square || !entry.moveTo(square)) {
-        entry.select(square && square !== entry.selected && entry.origins.has(square) ? square : null);
+      else if (!square) entry.select(null);
+      else if (!entry.moveTo(square)) {
+        if (square !== entry.selected && entry.origins.has(square)) entry.select(square);
+        else entry.refuse(square);
       }
       app.entered();
     },

@@ -52,8 +52,19 @@ function open(app, game, news, changes) {
 export function newGame(app, variant) {
   return app.act(async () => {
     const game = await Game.start(app.referee, { ...namingOf(variant), fen: null, tags: freshTags(CASUAL) });
-    open(app, game, "New game. The last one is kept under Games.", { paused: false });
+    startAfresh(app, game);
   });
+}
+
+/**
+ * Opens a game at its start, and brings back the players that a study or an exercise has set aside.
+ * @param {App} app
+ * @param {Game} game
+ */
+function startAfresh(app, game) {
+  const { players, mode } = app.settings;
+  open(app, game, "New game. The last one is kept under Games.", { paused: false });
+  if (players !== mode) Object.assign(app.settings, { mode: players, flipped: players === "black" });
 }
 
 /**
@@ -168,7 +179,8 @@ export function openLink(app, { variant, definition, fen, moves, at }) {
     if (at) await game.show([game.root, ...game.current.path()][Number(at)]);
     return game;
   };
-  const use = (/** @type {Game} */ game) => open(app, game, "Link opened.", STUDY);
+  const use = (/** @type {Game} */ game) =>
+    fen || moves ? open(app, game, "Link opened, with you moving for both sides.", STUDY) : startAfresh(app, game);
   return app.act(async () => {
     if (variant) use(await read({ variant, definition }));
     else if (definition) throw new Error("it has a definition but no variant");

@@ -24,7 +24,7 @@ import { resumePuzzle } from "./puzzle.js";
 import { freshTags } from "./record.js";
 import { Referee } from "./referee.js";
 import { drawReview, listenToReview } from "./review-view.js";
-import { loadSession, loadTheme, saveTheme } from "./storage.js";
+import { loadPreferences, loadSession, loadTheme, saveTheme } from "./storage.js";
 import { READS_TABLES } from "./transport.js";
 import { drawTurnTools, listenToTurnTools } from "./turn-tools.js";
 import { draw } from "./view.js";
@@ -55,7 +55,7 @@ async function makeApp() {
     notify("error", `This tab’s game could not be restored: ${messageOf(error)}`);
   }
   const heading = { variant: about.variants[0].name, fen: null, tags: freshTags(CASUAL) };
-  return new App(rules, about, await Game.start(referee, heading), {});
+  return new App(rules, about, await Game.start(referee, heading), loadPreferences());
 }
 
 /** @param {App} app */

@@ -38,7 +38,7 @@ export function resumePuzzle(app) {
   const { puzzle, root, state } = app.game;
   if (!puzzle || root.children.length) return;
   const { solution, turns } = puzzle;
-  const aim = turns === null ? "saves the game" : `wins, within ${counted(turns, "turn")}`;
+  const aim = turns === null ? "saves the game" : `wins, within ${counted(turns, "turn")} of both sides together`;
   const next = { label: "Next puzzle", run: () => newPuzzle(app) };
   const why = { label: "See why", run: () => walkProof(app, root, state.side) };
   const quiz = new Quiz(app, {

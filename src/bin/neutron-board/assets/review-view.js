@@ -54,7 +54,8 @@ export function drawReview(app) {
 function noteOn({ game }, line) {
   if (!line.length) return "Find the game’s mistakes";
   const { node, judgement } = line.find(({ judgement }) => judgement.turningPoint) ?? {};
-  if (node) return `It turned at ${numbering(game.plyOf(node))}\u00a0${node.turn}${judgement?.mark ?? ""}`;
+  const verdict = judgement?.mark === "??" ? "It turned at" : "The worst turn was";
+  if (node) return `${verdict} ${numbering(game.plyOf(node))}\u00a0${node.turn}${judgement?.mark ?? ""}`;
   return line.some(({ judgement }) => judgement.mark) ? "No one turn decided it" : "No mistakes found";
 }
 

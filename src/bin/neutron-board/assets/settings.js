@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Settings
  * @property {string} mode who people play: "white", "black", "both" or "neither"
+ * @property {string} players the mode that was last chosen, to which a new game returns
  * @property {number} level
  * @property {number} milliseconds the engine's time for a turn
  * @property {boolean} analysis
@@ -14,6 +15,7 @@
 /** @type {Settings} */
 export const DEFAULTS = {
   mode: "white",
+  players: "white",
   level: 5,
   milliseconds: 1000,
   analysis: false,

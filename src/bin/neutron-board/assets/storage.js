@@ -1,4 +1,4 @@
-// What the browser keeps: each tab's session, and for all tabs the recent games and the theme.
+// What the browser keeps: each tab's session, and for all tabs the recent games, the theme and the level.
 
 /** @import { SavedGame } from "./game.js" */
 /** @import { Settings } from "./settings.js" */
@@ -19,6 +19,7 @@ const SESSION = "neutron-board/2";
 const RECENT = "neutron-board/2/game/";
 const FIRST_SESSION = "neutron-board/1";
 const THEME = "neutron-board/theme";
+const LEVEL = "neutron-board/level";
 
 /**
  * A browser may forbid storage or run out of it, and the board works without.
@@ -84,3 +85,14 @@ export function listRecent() {
 export const loadTheme = () => attempt(() => localStorage.getItem(THEME));
 /** @param {string} theme */
 export const saveTheme = (theme) => attempt(() => localStorage.setItem(THEME, theme));
+
+/**
+ * The settings with which a new tab begins.
+ * @returns {Partial<Settings>}
+ */
+export function loadPreferences() {
+  const level = attempt(() => localStorage.getItem(LEVEL)) ?? "";
+  return /^(1?\d|20)$/.test(level) ? { level: Number(level) } : {};
+}
+/** @param {number} level */
+export const saveLevel = (level) => attempt(() => localStorage.setItem(LEVEL, String(level)));

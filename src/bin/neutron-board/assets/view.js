@@ -48,7 +48,7 @@ function drawPlayer(strip, app, side, ranks) {
   token.setAttribute("class", `token ${side}`);
   setText(name, sideName(side));
   setText(who, editor ? "" : settings.mode === side ? "You" : player);
-  setText(goal, rank === null ? "" : `Goal: rank ${rank + 1}`);
+  setText(goal, rank === null ? "" : `Goal: neutron to rank ${rank + 1}`);
 }
 
 /**
@@ -67,7 +67,7 @@ function statusOf({ game, entry, hint, engineToMove, supervisor }) {
   if (entry.choices.length) step = "choose the new piece";
   else if (entry.neutronDue) step = "step 1 of 2: move the neutron";
   else if (entry.steps.length && !entry.turn) step = "step 2 of 2: move a piece";
-  return [hint ? `${heading}: try ${hint}` : heading, step];
+  return [hint ? `${heading}: try ${hint}` : heading, entry.refusal ?? step];
 }
 
 /** @param {App} app */
