@@ -102,7 +102,7 @@ test("turns are typed loosely, and trying another keeps the first", () =>
 test("boards of any shape are drawn with square squares and the engine's own words", () =>
   rig.withTab({ variant: "neutron5x7" }, async (tab) => {
     await tab.sees("#rules-title", /Neutron 5×7/i);
-    await tab.sees("#top-player .aim", "Goal: neutron to rank 7");
+    await tab.sees("#top-player .aim", "Neutron to rank 7");
     await tab.click("a1a6");
     await tab.sees("#fen", "ppppp/P4/5/2*2/5/5/1PPPP b n 1");
     for (const [variant, count] of Object.entries({ neutron5x7: 35, neutron7x5: 35, neutron45: 45 })) {

@@ -48,7 +48,7 @@ function drawPlayer(strip, app, side, ranks) {
   token.setAttribute("class", `token ${side}`);
   setText(name, sideName(side));
   setText(who, editor ? "" : settings.mode === side ? "You" : player);
-  setText(goal, rank === null ? "" : `Goal: neutron to rank ${rank + 1}`);
+  setText(goal, rank === null ? "" : `Neutron to rank ${rank + 1}`);
 }
 
 /**
