@@ -1,6 +1,8 @@
 //! The exhaustive search behind `go mate`. It asks only whether one side wins within so many turns, so it needs no
 //! scores, prunes nothing on a guess, and may trust a "no" as much as a "yes".
 
+use arrayvec::ArrayVec;
+
 use super::ordering::{Picker, REPLY};
 use super::report::{Line, Report};
 use super::score::{MAX_PLY, Score};
@@ -8,14 +10,15 @@ use super::transposition::{Bound, Entry};
 use super::worker::Worker;
 use crate::cpu::Cpu;
 use crate::eval::{Evaluate, Hints};
-use crate::game::{Move, Step, Steps, TableKey, Verdict};
+use crate::game::{Game, MAX_STEPS, Move, Step, Steps, TableKey, Verdict};
 
-/// Below this many turns, searching is cheaper than a trip to the table or sorting the steps.
+/// Below this many turns, or one more halfway through a turn, searching is cheaper than a trip to the table or
+/// sorting the steps.
 const TABLE_TURNS: i32 = 3;
 /// Below this many turns, a position is not worth marking as busy.
 const BUSY_TURNS: i32 = 5;
 /// What a centipawn of the network's guess counts for in the order of steps, on the scale of the histories.
-const CENTIPAWN: i32 = 100;
+const CENTIPAWN: i32 = 50;
 /// Keeps these entries apart from the ordinary search's, and the attacker's from the defender's.
 const SALTS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344];
 
@@ -117,7 +120,7 @@ impl<C: Cpu> Worker<'_, C> {
         if steps.is_empty() || turns <= 0 {
             return steps.is_empty() && favours_attacker(position.doom(), attacking, turns);
         }
-        if turns < TABLE_TURNS {
+        if turns < TABLE_TURNS + i32::from(position.halfway()) {
             for &step in &steps {
                 if self.serves_mover(position, step, attacking, turns) {
                     return attacking;
@@ -127,13 +130,16 @@ impl<C: Cpu> Worker<'_, C> {
         }
 
         let key = self.proof_key(position, attacking, turns);
-        let first = match self.probe(key) {
-            Some(Entry { bound: Bound::AtLeast, depth, .. }) if depth <= turns => return true,
-            Some(Entry { bound: Bound::AtMost, depth, .. }) if depth >= turns => return false,
-            entry => entry.map_or(Step::NONE, |entry| entry.step),
-        };
+        let entry = self.probe(key);
+        if let Some(wins) = entry.and_then(|entry| answer(entry, turns)) {
+            return wins;
+        }
+        let first = entry.map_or(Step::NONE, |entry| entry.step);
         let _busy = if turns >= BUSY_TURNS { self.shared.busy.mark(position) } else { None };
-        let found = self.serving_step(position, &steps, first, attacking, turns);
+        let found = match self.known_serving_step(position, &steps, attacking, turns) {
+            None => self.serving_step(position, &steps, first, attacking, turns),
+            known => known,
+        };
 
         let wins = found.is_some() == attacking;
         if !self.aborted {
@@ -141,6 +147,30 @@ impl<C: Cpu> Worker<'_, C> {
             self.store(key, Entry { step: found.unwrap_or(first), score: 0, depth: turns, bound });
         }
         wins
+    }
+
+    /// Enhanced transposition cut-off: a step that the table alone shows to serve the mover.
+    #[inline(always)]
+    fn known_serving_step<G: Evaluate + Hints>(
+        &self,
+        position: &G,
+        steps: &Steps,
+        attacking: bool,
+        turns: i32,
+    ) -> Option<Step> {
+        if turns <= TABLE_TURNS {
+            return None;
+        }
+        // All are fetched before any is read, so that the cache misses overlap.
+        let mut questions = ArrayVec::<(Step, u64, i32), MAX_STEPS>::new();
+        for &step in steps {
+            let (next, attacking, turns) = after(position, step, attacking, turns);
+            let hash = self.proof_key(&next, attacking, turns).hash;
+            self.table.prefetch(hash);
+            questions.push((step, hash, turns));
+        }
+        let serves = |hash, turns| self.table.probe(hash).and_then(|entry| answer(entry, turns)) == Some(attacking);
+        questions.iter().find(|&&(_, hash, turns)| serves(hash, turns)).map(|&(step, ..)| step)
     }
 
     /// A step that gets the mover what it wants: the win if `attacking`, else escape from it.
@@ -177,17 +207,34 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn serves_mover<G: Evaluate + Hints>(&mut self, position: &G, step: Step, attacking: bool, turns: i32) -> bool {
-        let next = position.play(step);
-        let turn_ends = next.side() != position.side();
-        self.attacker_wins(&next, attacking != turn_ends, turns - i32::from(turn_ends)) == attacking
+        let (next, attacking_next, turns) = after(position, step, attacking, turns);
+        self.attacker_wins(&next, attacking_next, turns) == attacking
     }
 
     /// Where the position's own count can draw before `turns` are up, the count is part of the question.
     #[inline(always)]
     fn proof_key<G: Evaluate + Hints>(&self, position: &G, attacking: bool, turns: i32) -> TableKey {
         let key = self.draws.table_key(position);
-        let count = if position.turns_until_draw() < turns { position.turns_until_draw() as u64 } else { 0 };
+        let count = if position.turns_until_draw() < turns { position.turns_until_draw() as u64 + 1 } else { 0 };
         TableKey { hash: key.hash ^ SALTS[usize::from(attacking)].wrapping_mul(2 * count + 1), ..key }
+    }
+}
+
+/// The position after a step, whether the attacker is then to move, and the turns that are left.
+#[inline(always)]
+fn after<G: Game>(position: &G, step: Step, attacking: bool, turns: i32) -> (G, bool, i32) {
+    let next = position.play(step);
+    let turn_ends = next.side() != position.side();
+    (next, attacking != turn_ends, turns - i32::from(turn_ends))
+}
+
+/// Whether the attacker wins within `turns`, if the entry tells.
+#[inline(always)]
+fn answer(entry: Entry, turns: i32) -> Option<bool> {
+    match entry.bound {
+        Bound::AtLeast if entry.depth <= turns => Some(true),
+        Bound::AtMost if entry.depth >= turns => Some(false),
+        _ => None,
     }
 }
 

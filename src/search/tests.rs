@@ -222,6 +222,14 @@ fn a_win_that_a_count_would_cut_short_is_not_claimed() {
 }
 
 #[test]
+fn a_position_whose_count_has_run_out_does_not_take_a_fresh_ones_proof() {
+    let mut searcher = searcher(1);
+    let [fresh, late] = [0, 97].map(|clock| game("neutralking", &format!("8/6k1/8/8/8/8/1R6/R7 w - - {clock} 90"), ""));
+    assert_eq!(search(&mut searcher, &fresh, &mate(7), 1, true).lines[0].score, Score::Win(5));
+    assert_eq!(search(&mut searcher, &late, &mate(7), 1, true).no_win_within, Some(7));
+}
+
+#[test]
 fn multi_pv_scores_each_turn_as_a_search_of_it_alone_would() {
     let position = Variant::Neutron.start();
     let report = search(&mut searcher(1), &History::new(position), &depth(3), 99, false);
