@@ -16,7 +16,8 @@ AFTER_A1A6 = "ppppppp/P6/7/3*3/7/7/1PPPPPP b n 1"
 def solve(engine: str, fen: str, winner: str, threads: int) -> float:
     options = ["--variant", "neutron7", "--fen", fen, "--hash", "2000", "--threads", str(threads)]
     start = time.perf_counter()
-    output = subprocess.run([engine, "solve", "--no-tables", "--json", *options], check=True, capture_output=True).stdout
+    command = [engine, "solve", "--no-tables", "--json", *options]
+    output = subprocess.run(command, check=True, capture_output=True).stdout
     if not (json.loads(output)["winner"] or "").startswith(winner):
         raise EngineError(f"no win from {fen}")
     return time.perf_counter() - start
