@@ -101,10 +101,11 @@ fn define_all(text: &str) -> Result<Catalog, Refusal> {
 /// The slips that are usual here, in plainer words than the parser's.
 fn explain(text: &str, error: toml::de::Error) -> Refusal {
     let span = error.span().unwrap_or_default();
-    let (before, word) = (text.get(..span.start).unwrap_or_default(), text.get(span).unwrap_or_default());
+    let (before, after) = text.split_at_checked(span.start).unwrap_or_default();
+    let (word, rest_of_line) = (text.get(span).unwrap_or_default(), after.lines().next().unwrap_or_default());
     let cause = if error.message() == "duplicate key" {
         format!("'{}' is given twice; the name is taken", excerpt(word))
-    } else if error.message().starts_with("unclosed table") && before.ends_with(' ') {
+    } else if error.message().starts_with("unclosed table") && rest_of_line.contains(']') {
         Unplayable::Name.to_string()
     } else if ["true", "false"].iter().any(|switch| word.eq_ignore_ascii_case(switch)) {
         format!("write {} in lower case", word.to_lowercase())

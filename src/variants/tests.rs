@@ -43,6 +43,7 @@ fn a_wrong_file_gets_its_line_and_cause() {
         ("[a]\nsize = '6x6'", 2, "start gives the board"),
         ("[a]\nbase = 'neutralking'\nko = True", 3, "write true in lower case"),
         ("[my game]", 1, "letters, digits"),
+        ("[mine\n[yours]", 1, "unclosed table"),
         ("[a]\nstart = 'ppé/1*1/PPP w p'", 2, "unknown piece 'é' on c3; the kinds are P, H, C and N"),
         ("[a]\nstart = 'ppp/3/PPP w p'", 2, "no neutron"),
         ("[a]\nstart = ''", 2, "3 to 8 of each"),
