@@ -86,7 +86,7 @@ def test_ctrl_c_ends_long_work_and_other_threads_run_meanwhile(call):
     [
         ({"threads": 0}, {}, "threads must be"),
         ({"hash": 1 << 25}, {}, "cannot allocate"),
-        ({"table_path": "missing"}, {}, "no folder"),
+        ({"table_path": "missing"}, {}, "table_path must be a folder"),
         ({"eval_file": __file__}, {}, "not a network"),
         ({"proof_file": __file__}, {}, "not a proof"),
         ({}, {"depth": -1}, "depth must be"),
