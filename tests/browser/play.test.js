@@ -39,7 +39,7 @@ test("the steps are announced, shown and dragged, and the first can be retracted
     }
     await tab.square("c3").dragTo(tab.square("a3"));
     await tab.square("c1").dragTo(tab.square("c2"));
-    await tab.sees("#status-detail", /Step 2 of 2/);
+    await tab.sees("#status-detail", /can go only to its marked squares/);
     await tab.square("c1").dragTo(tab.square("c4"));
     await tab.sees("#fen", "ppppp/2P2/*4/5/PP1PP b n 1");
     assert.deepEqual([await tab.marked("left"), await tab.marked("reached")], ["c1 c3", "a3 c4"]);
