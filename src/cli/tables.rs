@@ -76,7 +76,7 @@ struct VerifyArgs {
     /// How many random positions to check
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     samples: u64,
-    /// Check every position and the counts, which takes hours for a full table
+    /// Check every position and the counts, which is slow and unpacks the table into memory
     #[arg(long, conflicts_with = "samples")]
     all: bool,
 }
