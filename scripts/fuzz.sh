@@ -4,11 +4,30 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:?usage: fuzz.sh SECONDS [TARGET...]}
 shift
-[[ $# -gt 0 ]] || { mapfile -t all < <(cargo fuzz list) && set -- "${all[@]}"; }
+if [[ $# == 0 ]]; then
+    seeds=(tests/data/fuzz/*)
+    set -- "${seeds[@]##*/}"
+fi
+
+# The package for cargo-fuzz is made here, because a second package with programs would break `cargo install --git`.
+package=target/fuzz
+mkdir -p $package
+cat >$package/Cargo.toml <<TOML
+package = { name = "neutron-fuzz", edition = "2024", metadata = { cargo-fuzz = true } }
+workspace = {}
+profile.release.opt-level = 2
+dependencies.libfuzzer-sys = "0.4"
+dependencies.neutron = { path = "../..", default-features = false, features = ["fuzz"] }
+TOML
+for target; do
+    printf '[[bin]]\nname = "%s"\npath = "%s.rs"\n' "$target" "$target" >>$package/Cargo.toml
+    echo "#![no_main] libfuzzer_sys::fuzz_target!(|input: &[u8]| neutron::fuzz::$target(input));" >"$package/$target.rs"
+done
 
 for target; do
-    mkdir -p "fuzz/corpus/$target"
+    mkdir -p "$package/corpus/$target"
     # With no sanitizer, stable Rust will do. Forking keeps a process below its limit of defined variants.
-    cargo fuzz run --sanitizer none --codegen-units 16 "$target" "fuzz/corpus/$target" "tests/data/fuzz/$target" -- \
+    cargo fuzz run --fuzz-dir $package --sanitizer none --codegen-units 16 "$target" \
+        "$package/corpus/$target" "tests/data/fuzz/$target" -- \
         -max_total_time="$seconds" -fork=1 -ignore_timeouts=0 -ignore_ooms=0 -timeout=20 -rss_limit_mb=1024
 done

@@ -25,13 +25,14 @@ if [[ $(wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $version" ]]; then
 fi
 
 # The search recurses deeper than the default stack of 1 MB allows for.
-RUSTFLAGS="-C target-feature=+simd128 -C link-arg=-zstack-size=8388608" cargo rustc --locked --profile web --lib \
-    --crate-type cdylib --target $triple --target-dir "$target" --no-default-features --features wasm
+RUSTFLAGS="-C target-feature=+simd128 -C link-arg=-zstack-size=8388608" cargo build --locked --profile web \
+    --package neutron-js --target $triple --target-dir "$target"
 
-page=src/bin/neutron-board/assets
-wasm-bindgen --target web --remove-name-section --out-dir "$out/engine" "$target/$triple/web/neutron.wasm"
+page=board/page
+wasm-bindgen --target web --remove-name-section --out-name neutron --out-dir "$out/engine" \
+    "$target/$triple/web/neutron_js.wasm"
 cp $page/* "$out"
-cp -R web/site/* web/engine web/cli.mjs web/package.json LICENSE "$out"
+cp -R board/site/* bindings/js/{engine,cli.mjs,package.json} LICENSE "$out"
 cp docs/javascript.md "$out/README.md"
 policy="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' blob:; base-uri 'none'"
 sed "s|<meta charset[^>]*>|&<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\" />|" $page/index.html \

@@ -14,64 +14,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With `default-features = false` the crate is this library alone. The feature `records` adds reading and writing
-//! games and variants files, `cli` the `neutron` program, and `board` `neutron-board`.
+//! The names that most programs need are at the top of the crate, and the modules hold the rest. With
+//! `default-features = false` the crate is this library alone, without what only the two programs use.
 
-// Building tables, checkpoints and the like are reached only from the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "records")]
-mod annotation;
-#[cfg(feature = "cli")]
-mod arena;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-mod cpu;
-mod engine;
+#[cfg(not(target_family = "wasm"))]
+pub mod arena;
+pub mod engine;
 mod error;
-mod eval;
-#[cfg(any(feature = "fuzz", all(test, feature = "cli")))]
+pub mod eval;
+#[cfg(any(feature = "fuzz", test))]
 #[doc(hidden)]
 pub mod fuzz;
-mod game;
-#[cfg(feature = "protocol")]
-mod json;
-mod memory;
-mod pacer;
-mod proof;
-#[cfg(feature = "protocol")]
-mod protocol;
-#[cfg(feature = "python")]
-mod python;
-#[cfg(feature = "records")]
-mod record;
-mod search;
-#[cfg(feature = "cli")]
-mod shard;
-mod solver;
-mod staged;
-mod tables;
-mod text;
-#[cfg(feature = "cli")]
-mod training;
-#[cfg(feature = "records")]
-mod variants;
-#[cfg(feature = "wasm")]
-mod wasm;
-#[cfg(feature = "records")]
-mod wording;
+#[cfg(not(target_family = "wasm"))]
+pub mod learn;
+pub mod protocol;
+pub mod record;
+pub mod rules;
+pub mod search;
+pub mod solve;
+pub mod system;
 
 pub use engine::solving::Answer;
 pub use engine::{Engine, Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
 pub use error::EngineError;
-pub use game::{
+pub use record::{AnnotatedMove, GameResult, ReadError, Record, Variation};
+pub use rules::variants::{Catalog, VariantsError, VariantsFileError};
+pub use rules::{
     Color, FenError, History, Move, MoveError, Outcome, Position, Reason, Ruleset, Square, UnknownVariant, Variant,
 };
-#[cfg(feature = "records")]
-pub use record::{AnnotatedMove, GameResult, ReadError, Record, Variation};
 pub use search::{Control, Limits, Line, Report, Score};
-pub use solver::{Progress, Win};
-pub use tables::Value;
-#[cfg(feature = "records")]
-pub use variants::{Catalog, VariantsError, VariantsFileError};
+pub use solve::prover::{Progress, Win};
+pub use solve::tables::Value;

@@ -121,7 +121,7 @@ impl Tab {
 #[test]
 fn serves_every_asset_and_nothing_else() {
     let server = Server::start(&[]);
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/bin/neutron-board/assets")).unwrap() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/board/page")).unwrap() {
         let path = file.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
         let response = server.request(&format!("/{}", name.replace("index.html", "")), &server.own_host());

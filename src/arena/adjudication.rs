@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use super::reply::Eval;
 use super::setting::Setting;
-use crate::game::Color;
+use crate::rules::Color;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Adjudication {

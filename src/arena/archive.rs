@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::schedule::Fixture;
 use super::tally::opening;
 use super::{EVENT, Error, Match, Tally};
-use crate::game::History;
 use crate::record::{GameResult, Numbering, Reader, Record};
+use crate::rules::History;
 
 /// Enough games to notice another book. Random openings take too long to draw them all again.
 const OPENINGS_CHECKED: usize = 200;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::RandomLines;
 use crate::engine::Engine;
 use crate::error::EngineError;
-use crate::game::{History, Position};
+use crate::rules::{History, Position};
 use crate::search::{Limits, Score};
 
 /// Candidates that are drawn at a time, and shared among the engines.

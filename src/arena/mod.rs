@@ -3,6 +3,7 @@
 //! A [`Match`] hands numbered games to worker threads. Each keeps two `Player`s, lets the referee play a game between
 //! them and sends back its record. Records are the only state: a running match, a resumed one and a sum of shards all
 //! feed them to a [`Tally`].
+#![allow(missing_docs)]
 
 mod adjudication;
 mod allowance;

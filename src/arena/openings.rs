@@ -7,9 +7,9 @@ use rand::seq::SliceRandom;
 
 use super::Error;
 use super::random::{RandomLines, generator};
-use crate::game::{History, Move, Position, Ruleset};
 use crate::record::{self, Numbering, PositionList, Reader};
-use crate::variants::Catalog;
+use crate::rules::variants::Catalog;
+use crate::rules::{History, Move, Position, Ruleset};
 
 const MAX_BOOK_TURNS: usize = 200;
 const MAX_BOOK_LINES: usize = 5_000_000;

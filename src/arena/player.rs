@@ -8,7 +8,7 @@ use super::countdown::Countdown;
 use super::process::{Context, Failure, Process};
 use super::reply::{Best, EngineOption, Protocol, Reply};
 use super::{EngineSpec, Error, hints};
-use crate::game::{History, Move, Ruleset, Variant};
+use crate::rules::{History, Move, Ruleset, Variant};
 
 /// How long an engine that is out of time has to answer `stop`. This only tells a slow engine from a silent one.
 const GRACE: Duration = Duration::from_secs(1);

@@ -15,7 +15,7 @@ use super::countdown::{Countdown, POLL};
 use super::reply::{Reply, ReplyParser};
 use super::tether::Tether;
 use super::{EngineSpec, Traffic};
-use crate::text::{self, shortened};
+use crate::system::text::{self, shortened};
 
 /// More output than this between two commands is a flood.
 const FLOOD_LINES: usize = 100_000;

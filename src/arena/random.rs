@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 
 use crate::engine::Engine;
 use crate::error::EngineError;
-use crate::game::{History, Move, Position};
+use crate::rules::{History, Move, Position};
 use crate::search::{Limits, Score};
 
 /// No turn of an opening lets the opponent force a win within this many turns.
@@ -110,7 +110,7 @@ impl RandomLines {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Variant;
+    use crate::rules::Variant;
 
     #[test]
     fn openings_are_varied_repeatable_and_undecided() {

@@ -8,9 +8,9 @@ use super::allowance::{Clock, TimeLimit};
 use super::player::{Entrant, Player};
 use super::process::Failure;
 use super::reply::{Info, Protocol};
-use crate::game::{Color, History, Move};
 use crate::record::AnnotatedMove;
-use crate::text::excerpt;
+use crate::rules::{Color, History, Move};
+use crate::system::text::excerpt;
 
 /// The `Termination` tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,9 +12,9 @@ use super::referee::{Ending, Referee};
 use super::schedule::Fixture;
 use super::{Adjudication, BOOK, Context, EVENT, EngineSpec, Error, Openings, Schedule, Termination, TimeLimit};
 use super::{hints, resources};
-use crate::game::{Color, History, Ruleset};
 use crate::record::{AnnotatedMove, GameResult, Record};
-use crate::variants::Catalog;
+use crate::rules::variants::Catalog;
+use crate::rules::{Color, History, Ruleset};
 
 const REPEATS: &str = "the openings have run out; without a time limit the games from here on are likely to be copies, \
                        which make the statistics look surer than they are";

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::shard::Shard;
+use crate::system::shard::Shard;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tournament {

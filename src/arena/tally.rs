@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::stats::{Estimate, Pentanomial};
 use super::{BOOK, Termination};
-use crate::game::Color;
 use crate::record::{AnnotatedMove, GameResult, Record};
-use crate::text::excerpt;
+use crate::rules::Color;
+use crate::system::text::excerpt;
 
 /// What fastchess, Cute Chess and the PGN standard call forfeits, where their words are not ours.
 const FOREIGN_FORFEITS: [&str; 3] = ["abandoned", "stalled connection", "rules infraction"];
@@ -166,7 +166,7 @@ fn key(game: &Record, sides: [&str; 2]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Variant;
+    use crate::rules::Variant;
 
     #[test]
     fn games_are_paired_in_any_order() {

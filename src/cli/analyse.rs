@@ -12,14 +12,14 @@ use super::common::{EncodingArg, EngineArgs, PositionArgs, hash_parser, threads_
 use super::files::keep_apart;
 use super::streams::note;
 use super::thinking::{ExactArg, ThinkingArgs, think};
-use crate::engine::{Engine, batch};
-use crate::game::{Color, Ruleset};
-use crate::json;
-use crate::record::{Listed, PositionList};
-use crate::search::{Line, Report};
-use crate::text::shortened;
-use crate::wording::in_words;
-use crate::wording::texts;
+use neutron::engine::json;
+use neutron::engine::wording::in_words;
+use neutron::engine::wording::texts;
+use neutron::engine::{Engine, batch};
+use neutron::record::{Listed, PositionList};
+use neutron::rules::{Color, Ruleset};
+use neutron::search::{Line, Report};
+use neutron::system::text::shortened;
 
 #[derive(clap::Args)]
 pub struct Args {

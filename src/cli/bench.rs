@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::common::{CatalogArg, VariantName, find};
-use crate::engine::Engine;
-use crate::game::History;
-use crate::search::{Limits, Report};
+use neutron::engine::Engine;
+use neutron::rules::History;
+use neutron::search::{Limits, Report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +31,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let (depth, fen) = variant.row().bench;
         for position in std::iter::once(variant.start()).chain(fen.map(|fen| variant.position(fen)).transpose()?) {
             engine.clear();
-            let limits = Limits { depth: args.depth.or(Some(depth)), ..Limits::default() };
+            let mut limits = Limits::default();
+            limits.depth = args.depth.or(Some(depth));
             let report = engine.search(&History::new(position), &limits);
             writeln!(out, "{variant:<14} {position:<60}{:>10} nodes", report.nodes)?;
             total.nodes += report.nodes;

@@ -8,7 +8,7 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::common::{PositionArgs, threads_parser};
-use crate::arena::{BalancedOpenings, Judge, RandomLines};
+use neutron::arena::{BalancedOpenings, Judge, RandomLines};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  neutron book --variant neutron7 --count 500 > book.txt")]

@@ -11,10 +11,10 @@ use encoding_rs::Encoding;
 
 use super::files::Named;
 use super::streams::{bad_usage, note};
-use crate::engine::Engine;
-use crate::game::{Color, History, Ruleset, Variant};
-use crate::record::{self, Numbering, Reader};
-use crate::variants::Catalog;
+use neutron::engine::Engine;
+use neutron::record::{self, Numbering, Reader};
+use neutron::rules::variants::Catalog;
+use neutron::rules::{Color, History, Ruleset, Variant};
 
 /// Lets clap list and complete the built-in names, and takes any, since a file may add more.
 #[derive(Clone)]

@@ -12,9 +12,9 @@ use indicatif::ProgressBar;
 
 use super::common::{EncodingArg, VariantArg, threads_parser};
 use super::files::keep_apart;
-use crate::eval::{self, Evaluator, Network};
-use crate::shard::Shard;
-use crate::training::{self, Dataset, Source};
+use neutron::eval::{self, Evaluator, Network};
+use neutron::learn::{self, Dataset, Source};
+use neutron::system::shard::Shard;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -80,7 +80,7 @@ fn generate(args: &Generate) -> anyhow::Result<()> {
     let mut excluded = HashSet::new();
     for file in &args.exclude {
         excluded.extend(
-            training::listed_views(EncodingArg::default().open(file)?, &catalog)
+            learn::listed_views(EncodingArg::default().open(file)?, &catalog)
                 .with_context(|| file.display().to_string())?,
         );
     }
@@ -100,7 +100,7 @@ fn score(network: &Path, data: &Path) -> anyhow::Result<()> {
     keep_apart(&[("the network", Some(network)), ("the data", Some(data))], &[]);
     let network = Network::read(network, &eval::built_in_layouts())
         .with_context(|| format!("cannot use {}", network.display()))?;
-    let (layout, samples) = training::read(data).with_context(|| data.display().to_string())?;
+    let (layout, samples) = learn::read(data).with_context(|| data.display().to_string())?;
     ensure!(layout == network.layout, "the data is for {layout} and the network for {}", network.layout);
     let (mut evaluator, mut out) = (Evaluator::new(Arc::new(network)), BufWriter::new(io::stdout()));
     samples.iter().try_for_each(|sample| writeln!(out, "{}", evaluator.score_view(&sample.view)))?;

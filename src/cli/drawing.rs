@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::game::{EMPTY, History, MISSING, Square, Terrain};
+use neutron::rules::{EMPTY, History, MISSING, Square};
 
 /// Colours the pieces, and marks where the last turn put something.
 pub fn draw(out: &mut impl Write, game: &History) -> io::Result<()> {
     let (position, dim) = (game.position(), Style::new().dimmed());
-    let &Terrain { files, ranks, .. } = position.ruleset().terrain();
+    let (files, ranks) = (position.ruleset().files(), position.ruleset().ranks());
     let is_target = |square| game.moves().last().is_some_and(|turn| turn.paths().any(|path| path.1 == square));
     for rank in (0..ranks).rev() {
         write!(out, "\n{dim}{} {dim:#}", rank + 1)?;

@@ -6,10 +6,10 @@ use std::sync::{Mutex, Once};
 use super::common::EngineArgs;
 use super::files::Named;
 use super::streams::note;
-use crate::engine::Engine;
-use crate::game::{Position, Ruleset};
-use crate::search::{Report, Score};
-use crate::tables::{self, Neutreeko, Table, TableKind};
+use neutron::engine::Engine;
+use neutron::rules::{Position, Ruleset};
+use neutron::search::{Report, Score};
+use neutron::solve::tables::{self, Neutreeko, Table, TableKind};
 
 #[derive(Clone, clap::Args)]
 pub struct KnowledgeArgs {

@@ -16,12 +16,12 @@ use super::common::VariantArg;
 use super::files::keep_apart;
 use super::streams::{bad_usage, note};
 use super::summary::{self, MatchReport};
-use crate::arena::{
+use neutron::arena::{
     self, Adjudication, Allowance, Archive, Context, EngineSpec, Match, News, Openings, RandomLines, Schedule,
     Scoreboard, Tally, TimeLimit, Tournament, Traffic,
 };
-use crate::game::Ruleset;
-use crate::shard::Shard;
+use neutron::rules::Ruleset;
+use neutron::system::shard::Shard;
 
 const DEFAULT_GAMES: u32 = 20;
 const DEFAULT_SPRT_GAMES: u32 = 1_000_000;

@@ -4,9 +4,9 @@ use std::process::ExitCode;
 
 use super::common::PositionArgs;
 use super::streams::standard_output;
-use crate::game::MAX_PERFT_DEPTH;
-use crate::protocol::write_perft;
-use crate::search::Control;
+use neutron::protocol::write_perft;
+use neutron::rules::MAX_PERFT_DEPTH;
+use neutron::search::Control;
 
 #[derive(clap::Args)]
 pub struct Args {

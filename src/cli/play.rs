@@ -9,12 +9,12 @@ use anstream::{AutoStream, Stdout};
 use super::common::{EngineArgs, PositionArgs, Side};
 use super::thinking::{ThinkingArgs, think};
 use super::{drawing, quiz};
-use crate::engine::Engine;
-use crate::game::{Color, Family, History, Ruleset, Step};
-use crate::record::{Fault, Record, Typed, typed_turn};
-use crate::search::Limits;
-use crate::text::{LongLine, excerpt, read_line};
-use crate::wording::{in_words, numbering, texts};
+use neutron::engine::Engine;
+use neutron::engine::wording::{in_words, numbering, texts};
+use neutron::record::{Fault, Record, Typed, typed_turn};
+use neutron::rules::{Color, Family, History, Ruleset, Step};
+use neutron::search::Limits;
+use neutron::system::text::{LongLine, excerpt, read_line};
 
 const COMMANDS: &str = "Commands: hint, moves, board, fen, undo, switch (sides), rules, new, pgn, quit.";
 

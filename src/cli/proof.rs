@@ -11,12 +11,12 @@ use serde_json::json;
 use super::common::threads_parser;
 use super::files::keep_apart;
 use super::streams::even_if_closed;
-use crate::engine::Engine;
-use crate::game::{Family, History};
-use crate::proof::Proof;
-use crate::solver;
-use crate::variants::own_definition;
-use crate::wording::side_name;
+use neutron::engine::Engine;
+use neutron::engine::wording::side_name;
+use neutron::rules::variants::own_definition;
+use neutron::rules::{Family, History};
+use neutron::solve::proof::Proof;
+use neutron::solve::prover;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             Proof::check_writable(output)?;
             check(&proof, file)?;
             let mut prover = Engine::new()?.new_prover(&History::new(proof.game.position()), 64, 1)?;
-            let report = write_proof(&solver::abridge(&proof, &mut prover, *expansions)?, output)?;
+            let report = write_proof(&prover::abridge(&proof, &mut prover, *expansions)?, output)?;
             even_if_closed(writeln!(io::stdout(), "{report}"))?;
         }
     }

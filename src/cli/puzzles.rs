@@ -11,13 +11,13 @@ use super::common::{EngineArgs, RecordArgs};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
-use crate::annotation::puzzle_epd;
-use crate::engine::Engine;
-use crate::engine::puzzles::{Finder, Puzzle};
-use crate::game::{Position, Ruleset};
-use crate::json;
-use crate::record::Record;
-use crate::search::Control;
+use neutron::engine::Engine;
+use neutron::engine::annotation::puzzle_epd;
+use neutron::engine::json;
+use neutron::engine::puzzles::{Finder, Puzzle};
+use neutron::record::Record;
+use neutron::rules::{Position, Ruleset};
+use neutron::search::Control;
 
 const AFTER_HELP: &str = "\
 Examples:

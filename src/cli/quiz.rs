@@ -9,13 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use super::common::EncodingArg;
 use super::drawing;
 use super::thinking::think;
-use crate::engine::Engine;
-use crate::engine::puzzles::variant_in;
-use crate::game::{History, Move, Ruleset, Step};
-use crate::record::{PositionList, Typed, typed_turn};
-use crate::search::Limits;
-use crate::text::{LongLine, excerpt, read_line, shortened};
-use crate::wording::{in_words, texts};
+use neutron::engine::Engine;
+use neutron::engine::puzzles::variant_in;
+use neutron::engine::wording::{in_words, texts};
+use neutron::record::{PositionList, Typed, typed_turn};
+use neutron::rules::{History, Move, Ruleset, Step};
+use neutron::search::Limits;
+use neutron::system::text::{LongLine, excerpt, read_line, shortened};
 
 enum Answer {
     Turn(Move),
@@ -48,7 +48,9 @@ pub fn run(
         writeln!(out, "\nPuzzle {number} of {}. {} to move.{task}", puzzles.len(), position.side_to_move())?;
         drawing::draw(out, &puzzle.game)?;
         let mut line_of = |turn: Move| {
-            let report = think(engine, &puzzle.game, &Limits { search_moves: vec![turn], ..limits.clone() });
+            let mut limits = limits.clone();
+            limits.search_moves = vec![turn];
+            let report = think(engine, &puzzle.game, &limits);
             let line = &report.lines[0];
             let shown = texts(&line.moves[..line.moves.len().min(7)]).join(" ");
             // The task has said what the solution is worth, and may know better than a short search.

@@ -10,8 +10,8 @@ use super::common::RecordArgs;
 use super::files::keep_apart;
 use super::streams::note;
 use super::summary::{self, MatchReport};
-use crate::arena::{Merger, Omission, Scoreboard, Tally};
-use crate::text::{excerpt, shortened};
+use neutron::arena::{Merger, Omission, Scoreboard, Tally};
+use neutron::system::text::{excerpt, shortened};
 
 #[derive(clap::Args)]
 #[command(override_usage = "neutron results <FILE>... [OPTIONS]")]

@@ -12,9 +12,9 @@ use super::files::keep_apart;
 use super::review_report::Reviewed;
 use super::streams::{even_if_closed, note};
 use super::thinking::{self, ExactArg, ThinkingArgs};
-use crate::json;
-use crate::search::Control;
-use crate::staged::StagedFile;
+use neutron::engine::json;
+use neutron::search::Control;
+use neutron::system::staged::StagedFile;
 
 #[derive(clap::Args)]
 pub struct Args {

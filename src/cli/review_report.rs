@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use crate::annotation::{LINE_TURNS, advice, best_score, label, score_after};
-use crate::engine::{Judgement, Review, Summary};
-use crate::game::{Color, Move, Outcome};
-use crate::record::{GameResult, Record};
-use crate::wording::{numbering, texts};
+use neutron::engine::annotation::{LINE_TURNS, advice, best_score, label, score_after};
+use neutron::engine::wording::{numbering, texts};
+use neutron::engine::{Judgement, Review, Summary};
+use neutron::record::{GameResult, Record};
+use neutron::rules::{Color, Move, Outcome};
 
 const SIDES: [Color; 2] = [Color::White, Color::Black];
 
@@ -55,7 +55,7 @@ impl Reviewed<'_> {
             writeln!(out, "Before {:<7}--fen \"{}\"", numbering(&turn.position), turn.position)?;
         }
         for side in SIDES {
-            let Summary { turns, best, blunders, poor, dubious } = review.summary(side);
+            let Summary { turns, best, blunders, poor, dubious, .. } = review.summary(side);
             writeln!(out, "{side} played a best turn in {best} of {turns}: ?? {blunders}, ? {poor}, ?! {dubious}.")?;
         }
         review.turning_point(record.result.winner()).map(|at| write_lesson(out, &turns[at])).transpose()?;

@@ -18,12 +18,12 @@ use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::proof::write_proof;
 use super::streams::{even_if_closed, note};
-use crate::arena::seconds;
-use crate::engine::solving::{Answer, Event, Orders};
-use crate::game::{Color, History};
-use crate::json;
-use crate::proof::Proof;
-use crate::wording::{progress_in_words, texts, verdict};
+use neutron::arena::seconds;
+use neutron::engine::json;
+use neutron::engine::solving::{Answer, Event, Orders};
+use neutron::engine::wording::{progress_in_words, texts, verdict};
+use neutron::rules::{Color, History};
+use neutron::solve::proof::Proof;
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use clap::error::ErrorKind;
 
-use crate::protocol::Output;
+use neutron::protocol::Output;
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn note(line: impl Display) {

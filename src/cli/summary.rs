@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 
 use super::streams::{bad_usage, even_if_closed};
-use crate::arena::{Hypothesis, Scoreboard, Sprt, Standing};
-use crate::text::shortened;
+use neutron::arena::{Hypothesis, Scoreboard, Sprt, Standing};
+use neutron::system::text::shortened;
 
 #[derive(clap::Args)]
 #[group(id = "summary")]

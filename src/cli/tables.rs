@@ -12,9 +12,11 @@ use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressFi
 use super::common::{CatalogArg, VariantName, find, threads_parser};
 use super::streams::{even_if_closed, note};
 
-use crate::game::Position;
-use crate::tables::{self, Build, Count, Event, FULL_PAWNS, Neutreeko, Solution, Table, TableError, TableKind};
-use crate::wording::texts;
+use neutron::engine::wording::texts;
+use neutron::rules::Position;
+use neutron::solve::tables::{
+    self, Build, Count, Event, FULL_PAWNS, Neutreeko, Solution, Table, TableError, TableKind,
+};
 
 /// The steps of the build's progress bar.
 const STEPS: u64 = 1000;

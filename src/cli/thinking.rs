@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
-use crate::engine::Engine;
-use crate::game::History;
-use crate::search::{Limits, Report};
+use neutron::engine::Engine;
+use neutron::rules::History;
+use neutron::search::{Limits, Report};
 
 #[derive(Clone, clap::Args)]
 pub struct ThinkingArgs {
@@ -35,8 +35,10 @@ pub struct ExactArg {
 
 impl ThinkingArgs {
     pub fn limits(&self) -> Limits {
-        let move_time = self.movetime.map(Duration::from_millis);
-        Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() }.for_each_position()
+        let mut limits = Limits::default();
+        (limits.depth, limits.nodes) = (self.depth, self.nodes);
+        limits.move_time = self.movetime.map(Duration::from_millis);
+        limits.for_each_position()
     }
 
     /// The game under the move limit that was asked for.

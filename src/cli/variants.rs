@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 
 use super::common::{CatalogArg, VariantName, find};
-use crate::eval;
-use crate::game::Ruleset;
-use crate::variants::definition;
+use neutron::eval;
+use neutron::rules::Ruleset;
+use neutron::rules::variants::definition;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         None => {
             let width = catalog.all().map(|variant| variant.name().len()).max().unwrap_or(0);
             for variant in catalog.all() {
-                let (files, ranks) = (variant.terrain().files, variant.terrain().ranks);
+                let (files, ranks) = (variant.files(), variant.ranks());
                 writeln!(out, "{variant:width$}  {files}x{ranks}  {}", title(variant))?;
             }
         }
@@ -60,8 +60,8 @@ fn describe(variant: Ruleset) -> Value {
         "name": variant.name(),
         "title": variant.row().title,
         "built_in": variant.is_built_in(),
-        "files": variant.terrain().files,
-        "ranks": variant.terrain().ranks,
+        "files": variant.files(),
+        "ranks": variant.ranks(),
         "start": variant.start().to_string(),
         "rules": variant.rules(),
         "definition": definition(variant),

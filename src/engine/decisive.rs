@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::game::{Color, History};
+use crate::rules::{Color, History};
 use crate::search::{Job, Line, Report, Score, Searcher};
-use crate::solver::{Goal, Prover, UNLIMITED};
+use crate::solve::prover::{Goal, Prover, UNLIMITED};
 
 /// The score from which a proof is worth trying.
 const DECISIVE: i32 = 300;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::eval;
-use crate::game::{History, Move, Position, Ruleset};
+use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Job, Line, Report, Score, Searcher};
-use crate::solver::{Book, Win};
+use crate::solve::prover::{Book, Win};
 
 /// The proofs of a game: the one from a file, and the built-in one if that is wanted.
 pub fn books(from_file: Option<&Book>, built_in: bool, ruleset: Ruleset) -> impl Iterator<Item = &Book> {

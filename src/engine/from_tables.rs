@@ -7,9 +7,9 @@ use web_time::Instant;
 
 use super::ranking::Ranking;
 use crate::eval::{self, Evaluator};
-use crate::game::{History, Move, Position, Ruleset};
+use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher};
-use crate::tables::{Neutreeko, Solution, Table, TableError, TableKind, Value};
+use crate::solve::tables::{Neutreeko, Solution, Table, TableError, TableKind, Value};
 
 /// The search that chooses among drawing turns stays within a few milliseconds.
 const TIE_BREAK_NODES: u64 = 4000;

@@ -1,15 +1,19 @@
 //! The engine as a program sees it: settings, and a search that takes a game and gives a report.
+#![allow(missing_docs)]
 
+pub mod annotation;
 pub mod batch;
 mod decisive;
 mod from_proofs;
 mod from_tables;
+pub mod json;
 pub mod puzzles;
 mod ranking;
 mod review;
 mod skill;
 mod solve;
 pub mod solving;
+pub mod wording;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -22,13 +26,13 @@ pub use review::{Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
 
 use crate::error::EngineError;
 use crate::eval::{self, Evaluator, Layout, Network};
-use crate::game::{Color, History, Move, Position, Ruleset};
-use crate::memory;
-use crate::proof::Proof;
+use crate::rules::{Color, History, Move, Position, Ruleset};
 use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
-use crate::solver::{Book, Prover};
-use crate::tables::{self, Neutreeko, TableError, Value};
-use crate::text::shortened;
+use crate::solve::proof::Proof;
+use crate::solve::prover::{Book, Prover};
+use crate::solve::tables::{self, Neutreeko, TableError, Value};
+use crate::system::memory;
+use crate::system::text::shortened;
 
 /// The megabytes that the prover may come to use in a timed search, beside the transposition table.
 const PROVER_HASH: usize = 16;
@@ -56,13 +60,13 @@ pub struct Engine {
 
 impl Engine {
     /// The size of a new engine's transposition table, in megabytes.
-    pub(crate) const DEFAULT_HASH: usize = 32;
+    pub const DEFAULT_HASH: usize = 32;
     /// What a new engine leaves on its clock for the trip to the referee.
     pub(crate) const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(30);
     /// The most megabytes that an option may ask for.
-    pub(crate) const MAX_HASH: usize = 1 << 25;
+    pub const MAX_HASH: usize = 1 << 25;
     /// The most lines that an option may ask for.
-    pub(crate) const MAX_MULTI_PV: usize = 1024;
+    pub const MAX_MULTI_PV: usize = 1024;
     /// The most threads that one search can have.
     pub const MAX_THREADS: usize = 256;
     /// The skill level of full strength.
@@ -160,7 +164,7 @@ impl Engine {
     }
 
     /// The folder that a user has named, which must exist, or else the default one.
-    pub(crate) fn table_folder(named: Option<PathBuf>) -> Result<Option<PathBuf>, NoFolder> {
+    pub fn table_folder(named: Option<PathBuf>) -> Result<Option<PathBuf>, NoFolder> {
         match named {
             Some(dir) if !dir.is_dir() => Err(NoFolder(shortened(&dir.to_string_lossy(), 300))),
             named => Ok(named.or_else(Self::default_table_path)),
@@ -192,7 +196,7 @@ impl Engine {
     }
 
     /// The game of the proof from a file.
-    pub(crate) fn proof_ruleset(&self) -> Option<Ruleset> {
+    pub fn proof_ruleset(&self) -> Option<Ruleset> {
         self.book.as_ref().map(|book| book.ruleset)
     }
 
@@ -213,7 +217,7 @@ impl Engine {
     }
 
     /// The games that the network from a file is for, if this is not one of them.
-    pub(crate) fn misfit(&self, ruleset: Ruleset) -> Option<Layout> {
+    pub fn misfit(&self, ruleset: Ruleset) -> Option<Layout> {
         self.searcher.own_layout().filter(|own| *own != eval::layout(ruleset))
     }
 

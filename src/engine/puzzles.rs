@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use super::Engine;
 use crate::eval;
-use crate::game::{History, Move, Position, Ruleset};
+use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Control, Job, Limits, Line, Report, Score};
-use crate::tables::{TableError, Value};
+use crate::solve::tables::{TableError, Value};
 
 /// The turns that do not lose at a glance, below which there is too little to choose from.
 const FEWEST_CHOICES: usize = 3;

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::game::{History, Move};
+use crate::rules::{History, Move};
 use crate::search::{Line, Score};
-use crate::tables::{Solution, TableError, Value};
+use crate::solve::tables::{Solution, TableError, Value};
 
 /// What is known of a turn, from best to worst. A draw by repetition can spoil a win and soften a loss, but never
 /// turn a draw into either, and the longest wins and losses are the first in doubt.

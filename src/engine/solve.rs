@@ -3,10 +3,10 @@
 use super::solving::{Answer, Event, Orders, SolveError, Solving};
 use super::{Engine, check_free, from_proofs, hash_error};
 use crate::error::EngineError;
-use crate::game::{Color, History};
+use crate::rules::{Color, History};
 use crate::search::{Control, Limits};
-use crate::solver::Prover;
-use crate::tables::TableError;
+use crate::solve::prover::Prover;
+use crate::solve::tables::TableError;
 
 impl Engine {
     /// Proves who wins the game's last position, without insisting on the shortest win. Of the limits, `move_time` and
@@ -64,27 +64,22 @@ impl Engine {
     }
 
     /// The built-in proof, if it is in use and has the game's last position.
-    #[cfg(feature = "cli")]
-    pub(crate) fn built_in_proof(&self, game: &History) -> Option<crate::proof::Proof> {
+    pub fn built_in_proof(&self, game: &History) -> Option<crate::solve::proof::Proof> {
         let ruleset = game.position().ruleset();
         from_proofs::books(None, self.uses_built_in_proofs(), ruleset)
             .find_map(|book| from_proofs::recite(book, game))?;
-        crate::proof::Proof::built_in(ruleset)
+        crate::solve::proof::Proof::built_in(ruleset)
     }
 
     /// A prover with this engine's network for the game, and memory of its own.
-    pub(crate) fn new_prover(&self, game: &History, megabytes: usize, threads: usize) -> Result<Prover, EngineError> {
+    pub fn new_prover(&self, game: &History, megabytes: usize, threads: usize) -> Result<Prover, EngineError> {
         check_free(megabytes, megabytes)?;
         let mut prover = Prover::new(megabytes, threads).map_err(|error| hash_error(megabytes, error))?;
         prover.begin(game, self.searcher.network_for(game.position().ruleset()));
         Ok(prover)
     }
 
-    pub(crate) fn solving<'a>(
-        &'a mut self,
-        game: &'a History,
-        prover: &'a mut Prover,
-    ) -> Result<Solving<'a>, TableError> {
+    pub fn solving<'a>(&'a mut self, game: &'a History, prover: &'a mut Prover) -> Result<Solving<'a>, TableError> {
         let position = game.position();
         self.enter(position.ruleset());
         Ok(Solving::new(game, self.tables.solution(&position)?, &mut self.searcher, prover))

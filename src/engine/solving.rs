@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::game::{Color, History, Move, Position};
-use crate::pacer::Pacer;
-use crate::proof::{Flaw, Proof};
+use crate::rules::{Color, History, Move, Position};
 use crate::search::{Control, Job, Limits, Score, Searcher};
-use crate::solver::{self, Book, Checkpoint, CheckpointError, Progress, Prover, Run, UNLIMITED, Win};
-use crate::tables::{Solution, TableError, Value};
+use crate::solve::proof::{Flaw, Proof};
+use crate::solve::prover::{self, Book, Checkpoint, CheckpointError, Progress, Prover, Run, UNLIMITED, Win};
+use crate::solve::tables::{Solution, TableError, Value};
+use crate::system::pacer::Pacer;
 
 /// The fewest nodes and the most in a search for the likelier winner, which is repeated as the work grows.
 const OPINION_NODES: (u64, u64) = (4000, 2_000_000);
@@ -178,7 +178,7 @@ impl<'a> Solving<'a> {
             None => (self.book.win(position).filter(|&(_, turns)| turns <= within))
                 .or_else(|| self.prover.winning_turn(position, within, must_stop)),
         };
-        let proof = solver::extract(self.game, win.winner, win.turns as u8, oracle);
+        let proof = prover::extract(self.game, win.winner, win.turns as u8, oracle);
         let proof = proof.ok_or_else(|| failure.map_or(SolveError::Unfinished, SolveError::Table))?;
         proof.check().map_err(Box::new)?;
         Ok(proof)
@@ -186,7 +186,7 @@ impl<'a> Solving<'a> {
 
     /// The turns to positions that can be solved apart.
     pub fn split(&mut self, winner: Color, jobs: usize) -> Vec<Vec<Move>> {
-        solver::split(self.prover, self.game, winner, jobs)
+        prover::split(self.prover, self.game, winner, jobs)
     }
 }
 

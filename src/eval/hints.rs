@@ -1,6 +1,6 @@
 //! What a game tells a search about which steps to try first. None of it has to be exact.
 
-use crate::game::{Step, Steps, Tactics};
+use crate::rules::{Step, Steps, Tactics};
 
 pub trait Hints: Tactics {
     /// How much choice the side to move has. Steps that leave the opponent little are tried first.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::Terrain;
+use crate::rules::Terrain;
 
 pub const MAX_PLANES: usize = 8;
 /// The neurons of every network for a board that is not compiled in.

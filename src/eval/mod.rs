@@ -1,5 +1,7 @@
 //! Guesses about positions: static scores, and what the search needs to try good steps first.
+#![allow(missing_docs)]
 
+mod built_in;
 mod hints;
 mod layout;
 mod network;
@@ -10,8 +12,7 @@ mod neutron;
 mod tests;
 mod view;
 
-use std::sync::{Arc, OnceLock};
-
+pub use built_in::built_in;
 pub use hints::{Hints, quarter_bits};
 pub use layout::Layout;
 use layout::MAX_PLANES;
@@ -20,8 +21,8 @@ pub use network::{Evaluator, MAX_SCORE, Network, SCALE};
 pub use view::View;
 use view::{Planes, Viewpoint};
 
-use crate::cpu::{Cpu, Portable};
-use crate::game::{Move, Position, Ruleset, Step, Steps, Tactics, Variant, Verdict, with_board};
+use crate::rules::{Move, Position, Ruleset, Step, Steps, Tactics, Verdict, with_board};
+use crate::system::cpu::{Cpu, Portable};
 
 /// A board's static score, at the start of a turn in a game that is not over, for the side to move.
 pub trait Evaluate: Tactics {
@@ -79,15 +80,6 @@ pub trait Evaluate: Tactics {
     fn viewpoint(&self) -> Viewpoint {
         Viewpoint::new(&self.layout(), &self.planes(), self.neutral(), self.side())
     }
-}
-
-/// The network that is built in for the games of a layout, if there is one.
-pub fn built_in(layout: &Layout) -> Option<Arc<Network>> {
-    static PARSED: [OnceLock<Arc<Network>>; Variant::ALL.len()] = [const { OnceLock::new() }; Variant::ALL.len()];
-    let mut files = Variant::ALL.iter().filter_map(|&variant| Some((variant, variant.row().network?)));
-    let (owner, file) = files.find(|(_, file)| file[8..].starts_with(&layout.signature()))?;
-    let parse = || Arc::new(Network::parse(file, &[*layout]).expect("a built-in network is valid"));
-    Some(Arc::clone(PARSED[owner as usize].get_or_init(parse)))
 }
 
 pub fn built_in_layouts() -> Vec<Layout> {

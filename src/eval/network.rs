@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use super::layout::{Layout, MAX_PLANES, SignatureError};
 use super::view::{Planes, View, Viewpoint};
-use crate::cpu::{Cpu, ONE, Portable};
-use crate::game::{Square, Step, squares};
+use crate::rules::{Square, Step, squares};
+use crate::system::cpu::{Cpu, ONE, Portable};
 
 const MAGIC: &[u8; 8] = b"NEUTNNUE";
 /// Centipawns for each unit of log-odds.

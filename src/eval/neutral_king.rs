@@ -2,8 +2,8 @@
 
 use super::layout::Subject;
 use super::{Evaluate, Hints, Layout, Planes};
-use crate::game::neutral_king::{Board, Man};
-use crate::game::{Game, Square, Step, Steps};
+use crate::rules::neutral_king::{Board, Man};
+use crate::rules::{Game, Square, Step, Steps};
 
 /// In the order of [`Man`].
 const WORTH: [i32; 4] = [100, 310, 320, 510];

@@ -1,9 +1,9 @@
 //! Neutreeko is won by keeping one's pawns together.
 
 use super::{Evaluate, Hints, Layout, Planes};
-use crate::game::geometry::NEIGHBOURS;
-use crate::game::neutreeko::Board;
-use crate::game::{Game, squares};
+use crate::rules::geometry::NEIGHBOURS;
+use crate::rules::neutreeko::Board;
+use crate::rules::{Game, squares};
 
 impl Evaluate for Board {
     #[inline(always)]

@@ -2,9 +2,9 @@
 
 use super::layout::Subject;
 use super::{Evaluate, Evaluator, Hints, Layout, MAX_PLANES, Planes, quarter_bits};
-use crate::cpu::Cpu;
-use crate::game::neutron::{Board, Kind, Shape};
-use crate::game::{Color, Describe, Game, Step, Variant, squares};
+use crate::rules::neutron::{Board, Kind, Shape};
+use crate::rules::{Color, Describe, Game, Step, Variant, squares};
+use crate::system::cpu::Cpu;
 
 #[inline(always)]
 fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {

@@ -1,6 +1,6 @@
 use super::*;
-use crate::game::Game;
-use crate::game::testing::{position, random_positions};
+use crate::rules::testing::{position, random_positions};
+use crate::rules::{Game, Variant};
 
 fn evaluator(variant: Variant) -> Evaluator {
     Evaluator::new(built_in(&layout(variant.into())).expect("every built-in variant has a network"))

@@ -1,7 +1,7 @@
 //! A position as a network sees it: from the mover's side, with the neutral piece on the left half of the board.
 
 use super::layout::{Layout, MAX_PLANES};
-use crate::game::{Color, Square};
+use crate::rules::{Color, Square};
 
 /// For each kind of piece the mover's, then the opponent's.
 pub type Planes = [u64; MAX_PLANES];

@@ -4,10 +4,10 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::eval::{self, Evaluator, Layout, MAX_SCORE, Network};
-use crate::game::{Color, History, Ruleset, Variant};
-use crate::proof::Proof;
-use crate::solver::{Book, Checkpoint, Prover, Run};
-use crate::training;
+use crate::learn;
+use crate::rules::{Color, History, Ruleset, Variant};
+use crate::solve::proof::Proof;
+use crate::solve::prover::{Book, Checkpoint, Prover, Run};
 
 static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(eval::built_in_layouts);
 
@@ -31,7 +31,7 @@ pub fn network(bytes: &[u8]) {
 
 /// Training data that is accepted can be scored.
 pub fn data(bytes: &[u8]) {
-    let Some((layout, samples)) = training::decode(bytes) else { return };
+    let Some((layout, samples)) = learn::decode(bytes) else { return };
     let Some(mut evaluator) = eval::built_in(&layout).map(Evaluator::new) else { return };
     assert!(samples.iter().all(|sample| evaluator.score_view(&sample.view).abs() <= MAX_SCORE));
 }

@@ -12,4 +12,4 @@ pub use text::{epd, fen, records, turns, variants};
 
 pub use crate::arena::fuzz::{replies, settings};
 pub use crate::protocol::fuzz::protocol;
-pub use crate::tables::fuzz::table;
+pub use crate::solve::tables::fuzz::table;

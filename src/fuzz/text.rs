@@ -1,9 +1,9 @@
 //! The properties of positions, turns, records and variants.
 
-use crate::game::{History, Position, Ruleset, Variant, split_moves};
+use crate::engine::wording::texts;
 use crate::record::{Listed, Numbering, PositionList, Reader, Record};
-use crate::variants::{Catalog, definition, parse_definition};
-use crate::wording::texts;
+use crate::rules::variants::{Catalog, definition, parse_definition};
+use crate::rules::{History, Position, Ruleset, Variant, split_moves};
 
 /// One of each board, and of each way to write a turn.
 const SAMPLED: [Variant; 6] = [

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::dialect::Dialect;
 use super::query::Query;
 use super::study::Study;
-use crate::game::{Color, MAX_PERFT_DEPTH};
+use crate::rules::{Color, MAX_PERFT_DEPTH};
 use crate::search::Limits;
-use crate::text::excerpt;
+use crate::system::text::excerpt;
 
 /// What the listener answers or acts on by itself, and what it hands to the session.
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use super::dialect::Dialect;
 use super::options::{self, Setting};
 use super::order::Order;
 use super::{Defaults, Output, Session};
-use crate::game::Color;
+use crate::rules::Color;
 
 /// Each query gets one response. Searches, and options that take memory, threads or files, are only parsed.
 pub fn protocol(bytes: &[u8]) {

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use super::command::{self, Command, Input};
 use super::inbox::Inbox;
 use super::output::Output;
-use crate::text::{InputLine, LongLine, read_line};
+use crate::system::text::{InputLine, LongLine, read_line};
 
 /// Reads until `quit`, the end of the input or a broken stream, then lets the session finish.
 pub fn listen(input: impl BufRead, inbox: &Inbox, out: &Output) {

@@ -3,6 +3,7 @@
 //! One thread only listens, so that `stop` and `isready` are never held up. It queues everything else for the
 //! session, which obeys in order and searches on its own thread. Where there is only one thread, `solo` takes the
 //! listener's place.
+#![allow(missing_docs)]
 
 mod command;
 mod dialect;
@@ -17,7 +18,6 @@ mod perft;
 mod query;
 mod reading;
 mod session;
-#[cfg(any(feature = "wasm", test))]
 pub mod solo;
 mod study;
 mod tree;

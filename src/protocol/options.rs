@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::dialect::Dialect;
 use crate::engine::Engine;
-use crate::game::{History, Ruleset, Variant};
-use crate::text::excerpt;
-use crate::variants::Catalog;
+use crate::rules::variants::Catalog;
+use crate::rules::{History, Ruleset, Variant};
+use crate::system::text::excerpt;
 
 /// The options that the command line can set. They become the listed defaults.
 #[derive(Clone)]

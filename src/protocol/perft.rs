@@ -3,7 +3,7 @@
 use std::io;
 
 use super::output::Output;
-use crate::game::Position;
+use crate::rules::Position;
 use crate::search::Control;
 
 /// Sends the count below each legal turn, and the total.

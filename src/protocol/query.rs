@@ -1,7 +1,7 @@
 //! Questions about the game, and their answers.
 
-use crate::game::{Color, Family, History, Position, Ruleset};
-use crate::variants::own_definition;
+use crate::rules::variants::own_definition;
+use crate::rules::{Color, Family, History, Position, Ruleset};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Query {

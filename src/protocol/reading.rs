@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::tree;
-use crate::game::{History, Ruleset};
 use crate::record::{MAX_GAME, Numbering, ReadError, Reader, play_steps};
-use crate::variants::Catalog;
+use crate::rules::variants::Catalog;
+use crate::rules::{History, Ruleset};
 
 /// The most games in one answer.
 const MAX_GAMES: usize = 100;

@@ -13,11 +13,11 @@ use super::perft::write_perft;
 use super::reading::Text;
 use crate::engine::Engine;
 use crate::error::EngineError;
-use crate::game::{History, MoveError, Position, Ruleset, split_moves};
+use crate::rules::variants::{Catalog, parse_definition};
+use crate::rules::{History, MoveError, Position, Ruleset, split_moves};
 use crate::search::{Control, Limits, Report, Score};
-use crate::tables::Neutreeko;
-use crate::text::excerpt;
-use crate::variants::{Catalog, parse_definition};
+use crate::solve::tables::Neutreeko;
+use crate::system::text::excerpt;
 
 const NO_POSITION: &str = "there is no position, because the last one was rejected";
 const NO_SCORE: &str = "Static score: none, since only a piece is to move or the result is plain; try 'go depth 1'";

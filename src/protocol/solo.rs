@@ -12,7 +12,7 @@ use super::command::{self, Command, Input};
 use super::order::{Held, Order, Search};
 use super::session::Session;
 use crate::search::Control;
-use crate::text::{LongLine, MAX_LINE};
+use crate::system::text::{LongLine, MAX_LINE};
 
 /// Asking for a signal may take a browser a millisecond.
 const ASKING_INTERVAL: Duration = Duration::from_millis(25);

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::output::Output;
 use crate::engine::Engine;
+use crate::engine::json;
 use crate::engine::puzzles::Finder;
-use crate::game::{History, Ruleset};
-use crate::json;
 use crate::record::Record;
+use crate::rules::{History, Ruleset};
 use crate::search::{Control, Limits};
 
 /// The games that are looked through for one puzzle.

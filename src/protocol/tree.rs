@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use serde_core::Deserialize;
+use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::game::Position;
 use crate::record::{AnnotatedMove, GameResult, MAX_NESTING, MAX_TAGS, MAX_TURNS, Record, Variation, is_free_tag};
-use crate::text::excerpt;
-use crate::variants::{Catalog, own_definition, parse_definition};
+use crate::rules::Position;
+use crate::rules::variants::{Catalog, own_definition, parse_definition};
+use crate::system::text::excerpt;
 
 pub fn write(game: &Record) -> Value {
     let variant = game.start.ruleset();

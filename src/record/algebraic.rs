@@ -1,7 +1,7 @@
 //! Chess moves in short and long algebraic notation.
 
 use super::words::letters;
-use crate::game::{Move, Position, Square};
+use crate::rules::{Move, Position, Square};
 
 /// One way to read a word.
 struct Pattern {

@@ -5,7 +5,7 @@ use std::mem;
 use super::lexer::{Token, flatten, spelled};
 use super::replay::Replay;
 use super::{AnnotatedMove, ReadError, Variation, append};
-use crate::game::Position;
+use crate::rules::Position;
 
 pub struct Branch {
     pub replay: Replay,

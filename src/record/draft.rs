@@ -8,8 +8,8 @@ use super::replay::Replay;
 use super::start::parse_fen;
 use super::words::{self, ClosingWords};
 use super::{Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record};
-use crate::game::{Family, Position, Ruleset};
-use crate::variants::{Catalog, parse_definition};
+use crate::rules::variants::{Catalog, parse_definition};
+use crate::rules::{Family, Position, Ruleset};
 
 const REVERSED: &str = "the ranks are read as numbered from the other end, since only so is the game legal";
 

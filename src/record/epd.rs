@@ -5,8 +5,8 @@ use super::lexer::{Lexer, Token};
 use super::replay::Replay;
 use super::start::parse_fen;
 use super::words::{is_harmless, squares_in};
-use crate::game::{Family, Move, Position};
-use crate::text::excerpt;
+use crate::rules::{Family, Move, Position};
+use crate::system::text::excerpt;
 
 /// Each opcode with its operands.
 #[derive(Default)]

@@ -3,8 +3,8 @@
 use std::io;
 
 use super::{MAX_GAME, MAX_NESTING, MAX_TAGS, MAX_TURNS};
-use crate::game::{Color, Move};
-use crate::text::LongLine;
+use crate::rules::{Color, Move};
+use crate::system::text::LongLine;
 
 /// A fault in the input, with the line it is on.
 #[derive(Debug, thiserror::Error)]

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Fault, ReadError};
-use crate::text::{self, InputLine};
+use crate::system::text::{self, InputLine};
 
 /// Opens a text file, or standard input for `-`. Unless an encoding or a byte-order mark says otherwise it is UTF-8.
 pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<impl BufRead + Send + use<>> {

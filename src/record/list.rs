@@ -10,7 +10,7 @@ use super::prose::mark_ending;
 use super::replay::Replay;
 use super::start::split_start;
 use super::{Fault, ReadError};
-use crate::game::{History, Move, Position, Ruleset, Step};
+use crate::rules::{History, Move, Position, Ruleset, Step};
 
 /// Yields each position, and carries on after a bad line.
 pub struct PositionList<R> {

@@ -1,4 +1,5 @@
 //! Game records: PGN out; PGN, typed games and position lists in.
+#![allow(missing_docs)]
 
 mod algebraic;
 mod branch;
@@ -28,8 +29,8 @@ pub use list::{Listed, PositionList, Typed, play_moves, play_steps, typed_turn};
 pub use read::Reader;
 pub use tags::is_free_tag;
 
-use crate::game::{Color, History, Move, Outcome, Position, Ruleset};
-use crate::variants::Catalog;
+use crate::rules::variants::Catalog;
+use crate::rules::{Color, History, Move, Outcome, Position, Ruleset};
 
 /// The most bytes in one game, comments included.
 pub const MAX_GAME: usize = 8 << 20;
@@ -143,7 +144,7 @@ impl Record {
     }
 
     /// Where the rules end the game, theirs is the result. Returns the one that was recorded, if that was another.
-    pub(crate) fn settle_result(&mut self, outcome: Option<Outcome>) -> Option<GameResult> {
+    pub fn settle_result(&mut self, outcome: Option<Outcome>) -> Option<GameResult> {
         let recorded = std::mem::replace(&mut self.result, GameResult::won_by(outcome?.winner));
         Some(recorded).filter(|recorded| ![GameResult::Unfinished, self.result].contains(recorded))
     }
@@ -183,17 +184,16 @@ impl GameResult {
     }
 
     /// The result that the rules give.
-    #[cfg(any(feature = "python", feature = "wasm"))]
-    pub(crate) fn of(outcome: Option<Outcome>) -> Self {
+    pub fn of(outcome: Option<Outcome>) -> Self {
         outcome.map_or(Self::Unfinished, |outcome| Self::won_by(outcome.winner))
     }
 
     /// The result of a finished game.
-    pub(crate) fn won_by(winner: Option<Color>) -> Self {
+    pub fn won_by(winner: Option<Color>) -> Self {
         winner.map_or(Self::Draw, Self::Win)
     }
 
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         match text {
             "1-0" | "1:0" => Some(Self::Win(Color::White)),
             "0-1" | "0:1" => Some(Self::Win(Color::Black)),

@@ -11,8 +11,8 @@ use super::prose::{self, Kind};
 use super::start::{find_start, split_start};
 use super::words::{ClosingWords, squares_in};
 use super::{Fault, MAX_GAME, Numbering, ReadError, Record, tags};
-use crate::game::Ruleset;
-use crate::variants::Catalog;
+use crate::rules::Ruleset;
+use crate::rules::variants::Catalog;
 
 const LOST_LETTER: &str = "some text is not UTF-8 and is lost; if the file is in Latin-1, give --encoding latin1";
 

@@ -4,8 +4,8 @@
 use super::lexer::{Token, flatten};
 use super::words::{self, letters, squares_in};
 use super::{Fault, MAX_TURNS, ReadError, algebraic};
-use crate::game::{Color, Family, Move, Position, Ruleset, Square, Step};
-use crate::text::excerpt;
+use crate::rules::{Color, Family, Move, Position, Ruleset, Square, Step};
+use crate::system::text::excerpt;
 
 #[derive(Clone)]
 pub struct Replay {

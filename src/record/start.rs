@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::words::squares_in;
-use crate::game::{Family, Position, Ruleset};
+use crate::rules::{Family, Position, Ruleset};
 
 /// The part of a typed line from where it gives a position, if it may.
 pub fn find_start(line: &str) -> Option<&str> {

@@ -4,10 +4,10 @@ use rand::{Rng, RngExt, SeedableRng};
 
 use super::list::parse_line;
 use super::*;
-use crate::game::testing::{position, rows, rulesets};
-use crate::game::{Ruleset, Variant};
-use crate::text::MAX_LINE;
-use crate::variants::Catalog;
+use crate::rules::testing::{position, rows, rulesets};
+use crate::rules::variants::Catalog;
+use crate::rules::{Ruleset, Variant};
+use crate::system::text::MAX_LINE;
 
 const PLAIN: &str = "c3a3,c1c4 a3e3,a5d2 e3d4,a1a5";
 /// That game as people write it.

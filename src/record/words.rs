@@ -1,7 +1,7 @@
 //! The words that people put among their moves.
 
 use super::GameResult;
-use crate::game::Color;
+use crate::rules::Color;
 
 /// Each with the letter of its piece.
 const PIECES: [(char, &str); 8] = [

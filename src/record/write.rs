@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{AnnotatedMove, Record};
-use crate::game::{Color, Position};
-use crate::text::printable;
-use crate::variants::definition;
+use crate::rules::variants::definition;
+use crate::rules::{Color, Position};
+use crate::system::text::printable;
 
 const WIDTH: usize = 79;
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::game::Tactics;
+use crate::rules::Tactics;
 
 const SLOTS: usize = 4096;
 

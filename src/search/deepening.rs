@@ -9,8 +9,8 @@ use super::selectivity;
 use super::tuning::Searchable;
 use super::variation::height;
 use super::worker::Worker;
-use crate::cpu::Cpu;
-use crate::game::{Move, Step};
+use crate::rules::{Move, Step};
+use crate::system::cpu::Cpu;
 
 /// A depth that takes well under a millisecond.
 const GLANCE: i32 = 2;

@@ -6,7 +6,7 @@
 //!   back it looked, and a node whose draw rests on something above it keeps that score out of the table.
 
 use super::score::MAX_PLY;
-use crate::game::{History, Position, Steps, TableKey, Tactics, steps_to_search};
+use crate::rules::{History, Position, Steps, TableKey, Tactics, steps_to_search};
 
 #[derive(Clone)]
 pub struct Draws {

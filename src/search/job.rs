@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::clock::{Clock, TimeUse};
 use super::limits::{Control, Limits};
 use super::report::Report;
-use crate::game::{History, Move, with_board};
+use crate::rules::{History, Move, with_board};
 
 pub struct Job<'a> {
     pub game: &'a History,

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::time::Duration;
 
-use crate::game::Move;
+use crate::rules::Move;
 
 /// When a search ends: at the first of these that it reaches. With none it goes on until it is stopped or has
 /// nothing more to learn. Whatever they say, it looks one turn ahead, so that there is a move and a score.
@@ -33,7 +33,7 @@ pub struct Limits {
 
 impl Limits {
     /// The depth, the nodes and the time for a move; or half a second if there is none of those.
-    pub(crate) fn for_each_position(&self) -> Self {
+    pub fn for_each_position(&self) -> Self {
         let Self { depth, nodes, move_time, .. } = *self;
         let default = (depth.is_none() && nodes.is_none()).then_some(Duration::from_millis(500));
         Self { depth, nodes, move_time: move_time.or(default), ..Self::default() }
@@ -84,12 +84,11 @@ impl Control {
     }
 
     /// Where no other thread can steer, the search itself has to ask: it calls `watch` whenever it looks for a stop.
-    #[cfg(any(feature = "wasm", test))]
     pub(crate) fn watch(&self, watch: impl Fn(&Self) + Send + Sync + RefUnwindSafe + UnwindSafe + 'static) {
         self.0.watch.get_or_init(|| Watch(Box::new(watch)));
     }
 
-    pub(crate) fn is_stopped(&self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         self.0.watch.get().inspect(|watch| watch.0(self));
         self.0.stopped.load(Relaxed)
     }

@@ -4,8 +4,8 @@ use super::report::Line;
 use super::score::{self, DRAW, Score};
 use super::tuning::Searchable;
 use super::worker::{GRACE, Worker};
-use crate::cpu::Cpu;
-use crate::game::{Move, Step, Tactics};
+use crate::rules::{Move, Step, Tactics};
+use crate::system::cpu::Cpu;
 
 /// The most turns that the search's shortcuts leave off the end of a proved line.
 const SHORTCUT_TURNS: i32 = 2;

@@ -8,9 +8,9 @@ use super::report::{Line, Report};
 use super::score::{MAX_PLY, Score};
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
-use crate::cpu::Cpu;
 use crate::eval::{Evaluate, Hints};
-use crate::game::{Game, MAX_STEPS, Move, Step, Steps, TableKey, Verdict};
+use crate::rules::{Game, MAX_STEPS, Move, Step, Steps, TableKey, Verdict};
+use crate::system::cpu::Cpu;
 
 /// Below this many turns, or one more halfway through a turn, searching is cheaper than a trip to the table or
 /// sorting the steps.

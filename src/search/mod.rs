@@ -2,6 +2,7 @@
 //!
 //! Every thread runs the same search on the same root with one transposition table. They keep out of each
 //! other's nodes.
+#![allow(missing_docs)]
 
 mod busy;
 mod clock;
@@ -38,9 +39,9 @@ use transposition::TranspositionTable;
 use tuning::Searchable;
 use worker::{Memory, Shared, Worker};
 
-use crate::cpu::{Cpu, with_cpu};
 use crate::eval::{self, Layout, Network};
-use crate::game::{Ruleset, with_board};
+use crate::rules::{Ruleset, with_board};
+use crate::system::cpu::{Cpu, with_cpu};
 
 /// How deep the ordinary search goes for the move that `go mate` plays if it finds no win.
 const FALLBACK_DEPTH: u32 = 3;

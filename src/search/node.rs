@@ -10,8 +10,8 @@ use super::transposition::{Bound, Entry};
 use super::tuning::Searchable;
 use super::variation::height;
 use super::worker::Worker;
-use crate::cpu::Cpu;
-use crate::game::{Step, Steps};
+use crate::rules::{Step, Steps};
+use crate::system::cpu::Cpu;
 
 /// Below this depth, a position is not worth marking as busy.
 const BUSY_DEPTH: i32 = 3;

@@ -3,9 +3,9 @@
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::Cpu;
 use crate::eval::{Evaluate, Evaluator, Hints};
-use crate::game::{MAX_STEPS, Step, Steps, Tactics};
+use crate::rules::{MAX_STEPS, Step, Steps, Tactics};
+use crate::system::cpu::Cpu;
 
 const TABLE_STEP: i32 = 1 << 30;
 const NOISY: i32 = 1 << 28;

@@ -6,8 +6,8 @@ use super::score::{self, INFINITE};
 use super::selectivity::delta_prunes;
 use super::tuning::Searchable;
 use super::worker::Worker;
-use crate::cpu::Cpu;
-use crate::game::{Step, Steps};
+use crate::rules::{Step, Steps};
+use crate::system::cpu::Cpu;
 
 impl<C: Cpu> Worker<'_, C> {
     /// The score of a position that has been entered, at the start of a turn.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::score::Score;
 use crate::error::EngineError;
-use crate::game::Move;
+use crate::rules::Move;
 
 /// A turn, its score and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Neg;
 
-use crate::game::Verdict;
+use crate::rules::Verdict;
 
 /// The deepest iteration, in turns.
 pub const MAX_DEPTH: i32 = 128;

@@ -3,8 +3,8 @@
 use super::score::{self, INFINITE};
 use super::*;
 use crate::eval::Evaluator;
-use crate::game::testing::{at_run_time, known_values, position, random_positions, random_rulesets, rulesets};
-use crate::game::{Family, History, Position, Ruleset, Steps, Variant};
+use crate::rules::testing::{at_run_time, known_values, position, random_positions, random_rulesets, rulesets};
+use crate::rules::{Family, History, Position, Ruleset, Steps, Variant};
 
 fn searcher(threads: usize) -> Searcher {
     let mut searcher = Searcher::new(2).unwrap();
@@ -61,7 +61,7 @@ fn leaf<G: Searchable>(position: &G, ply: i32, alpha: i32, beta: i32, network: &
     }
     let mut best = -INFINITE;
     if !position.in_check() {
-        best = position.evaluate(crate::cpu::Portable, network.as_mut());
+        best = position.evaluate(crate::system::cpu::Portable, network.as_mut());
         steps.clear();
         position.noisy_steps(&mut steps);
     }

@@ -6,8 +6,8 @@
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::game::Step;
-use crate::memory::{Bucket, Buckets, bucket_index};
+use crate::rules::Step;
+use crate::system::memory::{Bucket, Buckets, bucket_index};
 
 /// What an entry's score says of the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        crate::cpu::prefetch(self.bucket(hash));
+        crate::system::cpu::prefetch(self.bucket(hash));
     }
 
     #[inline(always)]

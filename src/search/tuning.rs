@@ -3,8 +3,8 @@
 
 use super::clock::TimeUse;
 use crate::eval::{Evaluate, Hints};
-use crate::game::neutron::{self, Shape};
-use crate::game::{Variant, neutral_king, neutreeko};
+use crate::rules::neutron::{self, Shape};
+use crate::rules::{Variant, neutral_king, neutreeko};
 
 /// All that a search asks of a game.
 pub trait Searchable: Evaluate + Hints + Tuned + TimeUse {}

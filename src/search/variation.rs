@@ -1,7 +1,7 @@
 //! Principal variations, collected as steps.
 
 use super::score::MAX_PLY;
-use crate::game::{Step, Tactics};
+use crate::rules::{Step, Tactics};
 
 /// The best line found below each node of the current line, last step first.
 pub struct Variations(Vec<Vec<Step>>);

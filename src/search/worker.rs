@@ -12,9 +12,9 @@ use super::ordering::HistoryScores;
 use super::report::Report;
 use super::transposition::{Entry, TranspositionTable};
 use super::variation::Variations;
-use crate::cpu::Cpu;
 use crate::eval::{Evaluate, Evaluator, Network};
-use crate::game::TableKey;
+use crate::rules::TableKey;
+use crate::system::cpu::Cpu;
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 1024;

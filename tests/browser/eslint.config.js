@@ -6,8 +6,8 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["tests/**/*.js", "web/cli.mjs", "web/engine/node*.js"], languageOptions: { globals: globals.node } },
-  { files: ["web/site/offline.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["tests/**/*.js", "bindings/js/cli.mjs", "bindings/js/engine/node*.js"], languageOptions: { globals: globals.node } },
+  { files: ["board/site/offline.js"], languageOptions: { globals: globals.serviceworker } },
   {
     rules: {
       eqeqeq: "error",

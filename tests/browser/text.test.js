@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { cleanFen } from "../../src/bin/neutron-board/assets/notation.js";
+import { cleanFen } from "../../board/page/notation.js";
 
 test("a FEN becomes one line", () => {
   assert.equal(cleanFen("\uFEFF ppppp/5/2*2/5/PPPPP\r\nw\u2028p\t1\n"), "ppppp/5/2*2/5/PPPPP w p 1");

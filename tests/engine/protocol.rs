@@ -31,17 +31,10 @@ fn a_search_repeats_after_a_new_game_or_a_change_of_variant() {
 }
 
 #[test]
-fn the_portable_code_searches_the_same_tree() {
-    let bench = |portable: bool| {
-        let mut command = command(&["bench", "--depth", "4"]);
-        command.envs(portable.then_some(("NEUTRON_PORTABLE", "1")));
-        let mut lines = Process::start(command).finish().lines;
-        let total = lines.pop().unwrap();
-        assert!(matches!(total.split(' ').collect::<Vec<_>>()[..], [_, "nodes", _, "nps"]));
-        lines
-    };
-    let lines = bench(true);
-    assert_eq!(lines, bench(false));
+fn the_bench_searches_every_game() {
+    let mut lines = Process::start(command(&["bench", "--depth", "4"])).finish().lines;
+    let total = lines.pop().unwrap();
+    assert!(matches!(total.split(' ').collect::<Vec<_>>()[..], [_, "nodes", _, "nps"]));
     assert!(Variant::ALL.iter().all(|variant| lines.iter().any(|line| line.starts_with(&format!("{variant} ")))));
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Move, Position};
+use crate::rules::{Move, Position};
 use crate::search::{Line, Report, Score};
 
 /// A drop in the estimate that is worth pointing out.

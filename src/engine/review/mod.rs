@@ -10,7 +10,7 @@ use marks::{MANY_TURNS, classify, seeming_inaccuracy};
 pub use summary::{Review, Summary};
 
 use super::Engine;
-use crate::game::{Color, History, Move};
+use crate::rules::{Color, History, Move};
 use crate::search::{Control, Limits, Line, Report, Score};
 
 /// About how many of the search's nodes take as long as one of the prover's expansions.
@@ -231,7 +231,7 @@ fn carry_proofs_forward(judgements: &mut [Judgement]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Variant;
+    use crate::rules::Variant;
 
     /// Turns from the start of Bobail and after one turn, by turns, with the best score and their own.
     fn judged(scores: &[(Score, Score)]) -> Vec<Judgement> {

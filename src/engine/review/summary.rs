@@ -1,7 +1,7 @@
 //! A reviewed game as a whole.
 
 use super::marks::{Inaccuracy, Judgement, Mark};
-use crate::game::Color;
+use crate::rules::Color;
 use crate::search::Score;
 
 /// What [`Engine::review`](crate::Engine::review) makes of a game.

@@ -1,5 +1,0 @@
-//! The `neutron` program.
-
-fn main() -> std::process::ExitCode {
-    neutron::cli::main()
-}

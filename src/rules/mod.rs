@@ -1,0 +1,47 @@
+//! The rules. [`Position`] serves any variant; the boards behind it implement [`Game`] for the search.
+#![allow(missing_docs)]
+
+mod custom;
+mod description;
+mod encoding;
+mod fen;
+pub(crate) mod geometry;
+mod history;
+pub(crate) mod neutral_king;
+pub(crate) mod neutreeko;
+pub(crate) mod neutron;
+mod notation;
+mod outcome;
+mod perft;
+mod position;
+mod row;
+mod ruleset;
+mod square;
+mod step;
+mod terrain;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+mod traits;
+mod variant;
+pub mod variants;
+mod zobrist;
+
+pub use custom::Unplayable;
+pub use fen::{EMPTY, FenError, MISSING, board_field};
+pub use history::History;
+pub use notation::parse_square;
+pub use notation::{MoveError, split_moves};
+pub use outcome::{Outcome, Reason};
+pub use perft::MAX_PERFT_DEPTH;
+pub use position::Position;
+pub(crate) use position::{AnyBoard, with_board};
+pub use row::{Family, Landing, Switches};
+pub use ruleset::Ruleset;
+pub use square::{Color, Square, squares};
+pub(crate) use step::{MAX_PIECES, MAX_STEPS, Steps};
+pub use step::{Move, Step};
+pub(crate) use terrain::Terrain;
+pub(crate) use traits::{Describe, Game, TableKey, Tactics, Verdict, steps_to_search};
+pub use variant::{UnknownVariant, Variant};

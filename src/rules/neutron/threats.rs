@@ -1,0 +1,153 @@
+//! Threats decide Neutron. The neutron has at most three lanes to a home rank, and they never cross: a piece move must
+//! fill a lane that is open towards the opponent, and must not leave one that it alone closes.
+
+use super::{Board, Kind, Shape};
+use crate::rules::step::add;
+use crate::rules::{Color, Game, Square, Step, Steps, TableKey, Tactics, Verdict, geometry, squares};
+
+impl<S: Shape> Board<S> {
+    /// Whether the neutron could go straight to `home`.
+    #[inline(always)]
+    fn lane_is_open(&self, home: Color) -> bool {
+        let filled = !self.empty();
+        self.terrain().lanes(self.neutron, home).iter().fold(false, |open, lane| open | (lane & filled == 0))
+    }
+
+    /// With a piece to move: calls `visit` with each piece and those of its targets that do not lose by the
+    /// opponent's next neutron move.
+    #[inline(always)]
+    pub fn for_each_safe_piece(&self, mut visit: impl FnMut(Square, u64)) {
+        let (lanes, filled) = (self.terrain().lanes(self.neutron, !self.side), !self.empty());
+        let (mut to_fill, mut pinned) = (!0, 0);
+        for lane in lanes {
+            let guards = lane & filled;
+            to_fill &= if guards == 0 { *lane } else { !0 };
+            pinned |= if guards & guards.wrapping_sub(1) == 0 { guards } else { 0 };
+        }
+
+        let castles = self.ours & self.all(Kind::Castle);
+        match to_fill {
+            // Two lanes are open.
+            0 => {}
+            u64::MAX => self.for_each_piece(
+                self.ours & !castles,
+                #[inline(always)]
+                |from, targets| {
+                    let held = pinned & from.bit();
+                    let own_lane = lanes.iter().fold(!0, |own, &lane| if lane & held != 0 { lane } else { own });
+                    visit(from, targets & own_lane);
+                },
+            ),
+            _ => self.for_each_piece(
+                self.ours & !castles & !pinned,
+                #[inline(always)]
+                |from, targets| visit(from, targets & to_fill),
+            ),
+        }
+
+        // A Castle moves two things at once, perhaps the neutron, so each of its moves is simply tried.
+        for from in squares(castles) {
+            let mut safe = 0;
+            for to in squares(self.castle_targets(from)) {
+                let next = self.play(Step::new(from, to));
+                safe |= if matches!(next.verdict(), Some(Verdict::Win(_))) { 0 } else { to.bit() };
+            }
+            visit(from, safe);
+        }
+    }
+
+    /// Only a Castle that stands on a home rank can put the neutron there.
+    #[inline(always)]
+    fn castle_at_home(&self) -> bool {
+        self.all(Kind::Castle) & self.terrain().homes != 0
+    }
+
+    /// With a piece to move: false only if no move wins within `turns`, which is 1 or 2. Either way the opponent
+    /// must be left without a playable stop.
+    #[inline(always)]
+    fn may_trap(&self, turns: i32) -> bool {
+        let castles = self.ours & self.all(Kind::Castle);
+        if castles != 0 && self.castles_may_trap(castles) {
+            return true;
+        }
+        // A piece takes one square from the neutron, and may by leaving stretch one more slide to a home rank.
+        let (exits, most) = match turns {
+            1 => (geometry::NEIGHBOURS[self.neutron.index()] & self.empty(), 1),
+            _ => (self.neutron_stops() & !self.terrain().homes, 2),
+        };
+        exits.count_ones() <= most || self.pawn_room(!self.side) <= 2
+    }
+
+    fn castles_may_trap(&self, castles: u64) -> bool {
+        squares(castles).any(|from| {
+            let mut targets = squares(self.castle_targets(from));
+            targets.any(|to| self.play(Step::new(from, to)).playable_stops() == 0)
+        })
+    }
+}
+
+impl<S: Shape> Tactics for Board<S> {
+    const SELF_DEFEAT: bool = true;
+
+    #[inline(always)]
+    fn verdict(&self) -> Option<Verdict> {
+        match self.neutron_home() {
+            Some(winner) if winner == self.side => Some(Verdict::Win(0)),
+            Some(_) => Some(Verdict::Loss(0)),
+            None => (self.neutron_due && self.lane_is_open(self.side)).then_some(Verdict::Win(1)),
+        }
+    }
+
+    #[inline(always)]
+    fn candidates(&self, steps: &mut Steps) {
+        if self.neutron_due {
+            add(steps, self.neutron, self.playable_stops());
+        } else {
+            self.for_each_safe_piece(
+                #[inline(always)]
+                |from, targets| add(steps, from, targets),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn doom(&self) -> Verdict {
+        if self.neutron_due {
+            return Verdict::Loss(u8::from(self.lane_is_open(!self.side)));
+        }
+        if !self.castle_at_home() {
+            return Verdict::Loss(if self.has_piece_move() { 2 } else { 0 });
+        }
+        let mut steps = Steps::new();
+        self.legal_steps(&mut steps);
+        let lengths = steps.iter().map(|&step| if self.play(step).neutron_home().is_some() { 1 } else { 2 });
+        Verdict::Loss(lengths.max().unwrap_or(0))
+    }
+
+    #[inline(always)]
+    fn may_win_within(&self, turns: i32) -> bool {
+        turns > 2 || turns > 0 && (self.neutron_due || self.castle_at_home() || self.may_trap(turns))
+    }
+
+    #[inline(always)]
+    fn may_lose_within(&self, turns: i32) -> bool {
+        turns > 1
+            || self.castle_at_home()
+            || if self.neutron_due { self.playable_stops() == 0 } else { !self.has_piece_move() }
+    }
+
+    #[inline(always)]
+    fn halfway(&self) -> bool {
+        !self.neutron_due
+    }
+
+    #[inline(always)]
+    fn table_key(&self) -> TableKey {
+        self.terrain().table_key(self.keys)
+    }
+
+    #[inline(always)]
+    fn second_key(&self) -> u64 {
+        self.terrain().second_key(self.keys)
+    }
+}

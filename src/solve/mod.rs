@@ -1,0 +1,5 @@
+//! Exact results: the search for a proof, proof files with their checker, and the tables of solved games.
+
+pub mod proof;
+pub mod prover;
+pub mod tables;

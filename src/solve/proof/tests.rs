@@ -1,0 +1,98 @@
+//! The checker against proofs that are spoilt on purpose, and the file against damage.
+
+use super::*;
+use crate::rules::testing::position;
+use crate::solve::prover::{Goal, Prover, UNLIMITED, extract};
+
+/// White's win from the start of 5×5 Neutron.
+fn sound() -> Proof {
+    let game = History::new(crate::Variant::Neutron.start());
+    let mut prover = Prover::new(4, 1).unwrap();
+    prover.begin(&game, crate::eval::built_in(&crate::eval::layout(game.position().ruleset())));
+    let goal = Goal { winner: Color::White, within: UNLIMITED };
+    let turns = prover.work(&game.position(), goal, 100_000, &|| false).standing.turns().unwrap();
+    extract(&game, Color::White, turns, &mut |position, within| prover.winning_turn(position, within, &|| false))
+        .unwrap()
+}
+
+#[test]
+fn a_missing_reply_is_found_wherever_it_is() {
+    let sound = sound();
+    sound.check().unwrap();
+    let claims: Vec<_> = sound.walk().map(Result::unwrap).collect();
+    let is_leaf = |&at: &usize| claims.get(at + 1).is_none_or(|next| next.1.depth <= claims[at].1.depth);
+    let essential: Vec<_> = sound.essential_claims().unwrap().into_iter().map(|(position, _)| position).collect();
+    let leaves: Vec<_> = (0..claims.len()).filter(is_leaf).filter(|&at| essential.contains(&claims[at].0)).collect();
+    assert!(leaves.len() > 20);
+    for at in leaves.into_iter().step_by(7) {
+        let mut spoilt = sound.clone();
+        spoilt.claims.remove(at);
+        assert!(matches!(spoilt.check(), Err(Flaw::Missing(_))), "claim {at}");
+    }
+}
+
+#[test]
+fn an_illegal_turn_a_wrong_winner_and_too_few_turns_are_found() {
+    let spoil = |change: fn(&mut Proof)| {
+        let mut proof = sound();
+        change(&mut proof);
+        proof.check().unwrap_err()
+    };
+    assert!(matches!(spoil(|proof| proof.claims[1].turn = proof.claims[0].turn), Flaw::Illegal { .. }));
+    assert!(matches!(spoil(|proof| proof.claims[1].reply = Some(proof.claims[0].turn)), Flaw::Illegal { .. }));
+    assert!(matches!(spoil(|proof| proof.claims[1].depth = 3), Flaw::Astray));
+    assert!(matches!(spoil(|proof| proof.winner = Color::Black), Flaw::Astray));
+    assert!(matches!(spoil(|proof| proof.turns = 9), Flaw::TooLong { .. }));
+    assert!(matches!(spoil(|proof| proof.claims[0].turns = 9), Flaw::TooLong { .. }));
+    assert!(matches!(spoil(|proof| proof.claims.clear()), Flaw::Missing(_)));
+}
+
+/// Each side has one pawn that can only go to and fro, so every reply has its claim, and yet nobody ever wins.
+#[test]
+fn a_cycle_is_no_proof() {
+    let ruleset =
+        crate::rules::variants::parse_definition("corridors", "{ base = 'neutreeko', start = 'p2/xxx/P2 w p' }")
+            .unwrap();
+    let start = ruleset.start();
+    let only = |position: Position| {
+        let [turn] = position.legal_moves()[..] else { panic!("{position} has a choice") };
+        (turn, position.play(turn))
+    };
+    let (out, reply) = (only(start), only(only(start).1));
+    for turns in [[9, 9], [9, 7], [7, 9]] {
+        let first = Claim { depth: 0, reply: None, turn: out.0, turns: turns[0] };
+        let second = Claim { depth: 1, reply: Some(reply.0), turn: only(reply.1).0, turns: turns[1] };
+        let proof = Proof {
+            game: History::new(start),
+            winner: Color::White,
+            turns: 9,
+            abridged: false,
+            claims: vec![first, second],
+        };
+        assert!(matches!(proof.check(), Err(Flaw::TooLong { .. })), "{turns:?}");
+    }
+}
+
+#[test]
+fn a_stalemate_is_not_a_win() {
+    let game = History::new(position("neutralking", "1R6/1R6/8/8/8/8/8/k7 b - -"));
+    let proof = Proof { game, winner: Color::White, turns: 9, abridged: false, claims: Vec::new() };
+    assert!(matches!(proof.check(), Err(Flaw::NotWon(_))));
+}
+
+#[test]
+fn a_spoilt_file_says_what_it_is() {
+    let sound = sound().to_bytes();
+    let changed = |at: usize| [&sound[..at], &[sound[at] ^ 2], &sound[at + 1..]].concat();
+    let cases = [
+        (changed(0), "not a proof"),
+        (changed(8), "version 3"),
+        (changed(200), "checksum"),
+        (Vec::new(), "not a proof"),
+    ];
+    let cut = [10, 20, 200, sound.len() - 1].map(|length| (sound[..length].to_vec(), "truncated"));
+    for (bytes, cause) in cases.into_iter().chain(cut).chain([([&sound, &b"\n"[..]].concat(), "too long")]) {
+        let error = Proof::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

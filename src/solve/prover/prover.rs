@@ -1,0 +1,200 @@
+//! The solver's memory and threads, and one stretch of work on a position.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+
+use super::search::{Aim, Branch, CLAIMS, Shared, Worker, quickest_win};
+use super::standing::{HOPELESS, Standing, UNLIMITED};
+use super::table::{Key, ProofTable};
+use super::turns::Repetitions;
+use crate::eval::{Evaluate, Evaluator, Hints, Network};
+use crate::rules::{Color, History, Move, Position, Ruleset, Tactics, with_board};
+use crate::solve::proof::{Flaw, Proof};
+use crate::system::cpu::{Cpu, with_cpu};
+
+/// A stretch too short to pay for starting threads.
+const LONE_NODES: u64 = 256;
+
+/// Who is to win, and within how many turns.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub winner: Color,
+    pub within: u8,
+}
+
+/// What a stretch of work leaves a position at.
+pub struct Finding {
+    pub standing: Standing,
+    /// The turns that do not lose at a glance; or just one, if that settles the matter.
+    pub branches: Vec<Branch>,
+}
+
+impl Finding {
+    /// Where the winner is to move: the quickest turn that is proved, or else the likeliest.
+    pub fn best_turn(&self) -> Option<Move> {
+        let cheapest = || self.branches.iter().min_by(|a, b| a.standing.cost().total_cmp(&b.standing.cost()));
+        quickest_win(&self.branches).or_else(cheapest).map(|branch| branch.turn)
+    }
+}
+
+pub struct Prover {
+    pub(super) table: ProofTable,
+    /// What the table's entries hold for.
+    pub(super) subject: Option<(Ruleset, Repetitions)>,
+    /// One for each thread.
+    evaluators: Vec<Option<Evaluator>>,
+    /// All expansions so far.
+    pub nodes: u64,
+}
+
+impl Prover {
+    pub fn new(megabytes: usize, threads: usize) -> io::Result<Self> {
+        let evaluators = (0..threads).map(|_| None).collect();
+        Ok(Self { table: ProofTable::new(megabytes)?, subject: None, evaluators, nodes: 0 })
+    }
+
+    /// Gets ready for positions that follow from this game, and forgets what does not hold there.
+    pub fn begin(&mut self, game: &History, network: Option<Arc<Network>>) {
+        let subject = Some((game.position().ruleset(), Repetitions::of(game)));
+        if self.subject != subject {
+            self.table.clear();
+            self.subject = subject;
+        }
+        self.evaluators.iter_mut().for_each(|evaluator| Evaluator::renew(evaluator, network.as_ref()));
+    }
+
+    pub fn forget(&mut self) {
+        self.table.clear();
+    }
+
+    /// What is known without any search.
+    pub fn recall(&self, position: &Position, winner: Color) -> Option<Standing> {
+        self.table.get(key(position, winner))
+    }
+
+    /// Takes a proof of this game on trust, and makes the turns that lead to it look cheap.
+    pub fn study(&mut self, proof: &Proof) -> Result<(), Flaw> {
+        let mut lead = proof.game.clone();
+        self.learn(&lead.position(), proof.winner, Standing::proved(proof.turns.min(UNLIMITED - 1), 1.0), HOPELESS);
+        while lead.pop().is_some() {
+            self.learn(&lead.position(), proof.winner, Standing::open(1.0), HOPELESS);
+        }
+        for walked in proof.walk() {
+            let (position, claim) = walked?;
+            let turns = claim.turns.clamp(1, UNLIMITED - 1);
+            // Longer wins are likely to have the larger proofs.
+            let work = f32::from(turns).powi(4);
+            self.learn(&position, proof.winner, Standing::proved(turns, 1.0), work);
+            self.learn(&position.play(claim.turn), proof.winner, Standing::proved(turns - 1, 1.0), work);
+        }
+        Ok(())
+    }
+
+    /// For a position in which the side to move is known to win within so many turns: such a turn, and within how many
+    /// it wins. What has been discarded is proved again.
+    pub fn winning_turn(
+        &mut self,
+        position: &Position,
+        within: u8,
+        must_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Option<(Move, u8)> {
+        let goal = Goal { winner: position.side_to_move(), within };
+        let finding = self.work(position, goal, u64::MAX, must_stop);
+        let turns = finding.standing.turns()?;
+        Some((finding.best_turn().or_else(|| immediate_win(position))?, turns))
+    }
+
+    /// The quickest known win against the longest known defence, as far as the table has them.
+    pub fn line(&mut self, start: &Position, winner: Color, mut within: u8) -> Vec<Move> {
+        let (mut position, mut line) = (*start, Vec::new());
+        while within > 0 {
+            let finding = self.work(&position, Goal { winner, within }, 0, &|| true);
+            let Some(turns) = finding.standing.turns() else { break };
+            let turn = match position.side_to_move() == winner {
+                true => finding.best_turn().or_else(|| immediate_win(&position)),
+                false => (finding.branches.iter().max_by_key(|branch| branch.standing.turns()))
+                    .map(|branch| branch.turn)
+                    .or_else(|| position.legal_moves().pop()),
+            };
+            let Some(turn) = turn else { break };
+            line.push(turn);
+            (position, within) = (position.play(turn), turns.saturating_sub(1));
+        }
+        line
+    }
+
+    fn learn(&mut self, position: &Position, winner: Color, standing: Standing, work: f32) {
+        self.table.make_room(1);
+        self.table.put(key(position, winner), standing, work);
+        self.table.account(1);
+    }
+
+    /// Works on a position until it is proved or hopeless, until about `nodes` expansions are spent, or until
+    /// `must_stop`. The move limit and the fifty-move rule count only as far as the goal's limit stands for them.
+    pub fn work(
+        &mut self,
+        position: &Position,
+        goal: Goal,
+        nodes: u64,
+        must_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Finding {
+        let aim = Aim { attacking: position.side_to_move() == goal.winner, within: goal.within };
+        if let Some(verdict) = with_board!(&position.board, board => board.verdict()) {
+            return Finding { standing: aim.judge(verdict), branches: Vec::new() };
+        }
+        let (end, mut threads) = (self.nodes.saturating_add(nodes), 1);
+        loop {
+            let room = self.table.make_room(LONE_NODES).min(end.saturating_sub(self.nodes));
+            let most = if threads < self.evaluators.len() { room.min(LONE_NODES) } else { room };
+            let finding = with_cpu!(cpu => with_board!(&position.board, root => {
+                self.stretch(cpu, root, aim, (most, threads), must_stop)
+            }));
+            if finding.standing.is_proved() || finding.standing.is_hopeless() || self.nodes >= end || must_stop() {
+                return finding;
+            }
+            threads = self.evaluators.len();
+        }
+    }
+
+    fn stretch<C: Cpu, G: Evaluate + Hints>(
+        &mut self,
+        cpu: C,
+        root: &G,
+        aim: Aim,
+        (most_nodes, threads): (u64, usize),
+        must_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Finding {
+        let claims: Vec<AtomicU8> = (0..if threads > 1 { CLAIMS } else { 0 }).map(|_| 0.into()).collect();
+        let (_, repetitions) = self.subject.as_ref().expect("a game has been begun");
+        let (table, nodes, stopped) = (&self.table, 0.into(), false.into());
+        let shared = Shared { table, repetitions, claims: &claims, nodes, most_nodes, must_stop, stopped };
+        let run = |evaluator: &mut Option<Evaluator>| {
+            let (standing, branches) = Worker::new(cpu, &shared, evaluator.as_mut()).run(root, aim);
+            Finding { standing, branches }
+        };
+        let (own, others) = self.evaluators[..threads].split_first_mut().expect("there is always one thread");
+        let finding = std::thread::scope(|scope| {
+            // A thread that cannot be started is done without.
+            let spawn = |evaluator| std::thread::Builder::new().spawn_scoped(scope, move || run(evaluator)).ok();
+            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+            let own = run(own);
+            let theirs = helpers.into_iter().map(|helper| helper.join().expect("the search does not panic"));
+            theirs.fold(own, |best, other| if other.standing.is_proved() { other } else { best })
+        });
+        let nodes = shared.nodes.into_inner();
+        self.table.account(nodes);
+        self.nodes += nodes;
+        finding
+    }
+}
+
+fn immediate_win(position: &Position) -> Option<Move> {
+    let wins =
+        |&turn: &Move| position.play(turn).outcome().is_some_and(|end| end.winner == Some(position.side_to_move()));
+    position.legal_moves().into_iter().find(wins)
+}
+
+pub(super) fn key(position: &Position, winner: Color) -> Key {
+    with_board!(&position.board, board => Key::of(board, position.side_to_move() == winner))
+}

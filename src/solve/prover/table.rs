@@ -1,0 +1,224 @@
+//! What the solver remembers, shared by all threads without locks.
+//!
+//! A position is known by 96 bits. Among a billion entries, a trillion probes then meet a false match about once in
+//! eighty million runs. As in the search's table, a slot torn by two writers matches nothing.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::standing::Standing;
+use crate::rules::Tactics;
+use crate::system::memory::{Bucket, Buckets, bucket_index};
+
+/// The table begins with at least this many buckets in use, and doubles as it fills. Small problems then touch little
+/// memory, however much is allowed.
+const FIRST_BUCKETS: usize = 1 << 12;
+/// Keeps a position in which the attacker is to move apart from the same one with the defender to move.
+const ATTACKING: u64 = 0x243f_6a88_85a3_08d3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    pub hash: u64,
+    check: u32,
+}
+
+impl Key {
+    #[inline(always)]
+    pub fn of(position: &impl Tactics, attacking: bool) -> Self {
+        let hash = position.table_key().hash ^ if attacking { ATTACKING } else { 0 };
+        Self { hash, check: position.second_key() as u32 }
+    }
+
+    /// The key of the question whether there is a win within so many turns.
+    #[inline(always)]
+    pub fn within(self, turns: u8) -> Self {
+        Self { hash: self.hash ^ (u64::from(turns) + 1).wrapping_mul(0xd6e8_feb8_6659_fd93), ..self }
+    }
+}
+
+/// A slot's two words: the hash, and then from the lowest bit the check 32, amount 16, turns 8 and weight 8.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Entry(pub [u64; 2]);
+
+impl Entry {
+    /// `work` is what it would take to find this out again.
+    #[inline(always)]
+    fn new(key: Key, standing: Standing, work: f32) -> Self {
+        // The amount is a float's exponent and eight bits of its fraction, rounded up.
+        let amount = standing.amount.to_bits().div_ceil(1 << 15);
+        let turns = standing.turns().map_or(0, |turns| turns + 1);
+        // Twice the logarithm, and never 0, which marks a free slot.
+        let weight = ((work.max(1.0).to_bits() >> 22) - 253).min(255);
+        Self([
+            key.hash,
+            u64::from(key.check) | u64::from(amount) << 32 | u64::from(turns) << 48 | u64::from(weight) << 56,
+        ])
+    }
+
+    #[inline(always)]
+    fn load([sealed, data]: &[AtomicU64; 2]) -> Self {
+        let data = data.load(Relaxed);
+        Self([sealed.load(Relaxed) ^ data, data])
+    }
+
+    #[inline(always)]
+    fn store(self, [sealed, data]: &[AtomicU64; 2]) {
+        sealed.store(self.0[0] ^ self.0[1], Relaxed);
+        data.store(self.0[1], Relaxed);
+    }
+
+    #[inline(always)]
+    fn key(self) -> Key {
+        Key { hash: self.0[0], check: self.0[1] as u32 }
+    }
+
+    #[inline(always)]
+    fn standing(self) -> Standing {
+        let amount = f32::from_bits(u32::from((self.0[1] >> 32) as u16) << 15);
+        ((self.0[1] >> 48) as u8).checked_sub(1).map_or(Standing::open(amount), |turns| Standing::proved(turns, amount))
+    }
+
+    #[inline(always)]
+    fn weight(self) -> u8 {
+        (self.0[1] >> 56) as u8
+    }
+
+    #[inline(always)]
+    fn at_least(self, weight: u8) -> Self {
+        Self([self.0[0], self.0[1] << 8 >> 8 | u64::from(self.weight().max(weight)) << 56])
+    }
+}
+
+const FREE: Entry = Entry([0; 2]);
+
+pub struct ProofTable {
+    buckets: Buckets,
+    used: usize,
+    /// At least as many as the entries that have been made.
+    promised: u64,
+}
+
+impl ProofTable {
+    pub fn new(megabytes: usize) -> io::Result<Self> {
+        let buckets = Buckets::new(megabytes)?;
+        Ok(Self { used: first_size(buckets.len()), buckets, promised: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.promised) > 0 {
+            self.buckets[..self.used].iter().flatten().for_each(|slot| FREE.store(slot));
+            self.used = first_size(self.buckets.len());
+        }
+    }
+
+    /// Grows until `entries` more leave it half empty, as far as it can, and returns how many more would.
+    pub fn make_room(&mut self, entries: u64) -> u64 {
+        while 2 * self.used <= self.buckets.len() {
+            match (2 * self.used as u64).checked_sub(self.promised).filter(|&room| room >= entries) {
+                Some(room) => return room,
+                None => self.double(),
+            }
+        }
+        u64::MAX
+    }
+
+    /// Notes that up to so many entries have been made.
+    pub fn account(&mut self, entries: u64) {
+        self.promised = self.promised.saturating_add(entries);
+    }
+
+    /// A bucket's entries go to the two at twice its number, so working from the top needs no second table.
+    fn double(&mut self) {
+        self.used *= 2;
+        for bucket in self.buckets[..self.used / 2].iter().rev() {
+            let entries = bucket.each_ref().map(Entry::load);
+            bucket.iter().for_each(|slot| FREE.store(slot));
+            entries.into_iter().filter(|entry| entry.weight() > 0).for_each(|entry| self.insert(entry));
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.buckets[bucket_index(key.hash, self.used)]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        crate::system::cpu::prefetch(self.bucket(key));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<Standing> {
+        self.bucket(key).iter().map(Entry::load).find(|entry| entry.key() == key).map(Entry::standing)
+    }
+
+    /// A proof counts for its whole size, so that none is discarded whose parts would be dear to find again.
+    #[inline(always)]
+    pub fn put(&self, key: Key, standing: Standing, work: f32) {
+        self.insert(Entry::new(key, standing, if standing.is_proved() { work.max(standing.amount) } else { work }));
+    }
+
+    /// Takes the position's own slot, unless that holds a better proof, or else the one that is cheapest to lose.
+    #[inline(always)]
+    pub fn insert(&self, new: Entry) {
+        let bucket = self.bucket(new.key());
+        let (mut victim, mut least) = (&bucket[0], u8::MAX);
+        for slot in bucket {
+            let old = Entry::load(slot);
+            if old.key() == new.key() {
+                let keeps =
+                    old.standing().turns().is_some_and(|turns| new.standing().turns().is_none_or(|new| turns <= new));
+                return if keeps { old } else { new }.at_least(old.weight()).store(slot);
+            }
+            if old.weight() < least {
+                (victim, least) = (slot, old.weight());
+            }
+        }
+        new.store(victim);
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.buckets[..self.used].iter().flatten().map(Entry::load).filter(|entry| entry.weight() > 0)
+    }
+}
+
+/// A size that doubles to all but a sliver of `buckets`.
+fn first_size(buckets: usize) -> usize {
+    buckets >> (buckets / FIRST_BUCKETS).ilog2()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(number: u64) -> Key {
+        Key { hash: number.wrapping_mul(0xbf58_476d_1ce4_e5b9) ^ number << 40, check: number as u32 }
+    }
+
+    #[test]
+    fn a_proof_gives_way_only_to_a_shorter_one() {
+        let table = ProofTable::new(1).unwrap();
+        let after = |standing| {
+            table.put(key(1), standing, 1.0);
+            table.get(key(1)).unwrap().turns()
+        };
+        let steps = [Standing::open(5.0), Standing::proved(9, 2.0), Standing::open(1.0), Standing::proved(11, 1.0)];
+        assert_eq!(steps.map(after), [None, Some(9), Some(9), Some(9)]);
+        assert_eq!(after(Standing::proved(0, 1.0)), Some(0));
+        assert_eq!(table.get(Key { check: 2, ..key(1) }), None);
+    }
+
+    #[test]
+    fn growing_loses_nothing_and_a_full_table_keeps_what_was_dear() {
+        let mut table = ProofTable::new(3).unwrap();
+        (1..=2000).for_each(|number| table.put(key(number), Standing::open(number as f32), 1e6));
+        let before: Vec<_> = (1..=2000).map(|number| table.get(key(number))).collect();
+        assert_eq!(table.make_room(1 << 30), u64::MAX);
+        (2001..2_000_000).for_each(|number| table.put(key(number), Standing::open(1.0), 10.0));
+        assert!(before.iter().flatten().count() > 1990);
+        assert!((1..=2000).map(|number| table.get(key(number))).eq(before));
+        table.account(1);
+        table.clear();
+        assert_eq!(table.entries().count(), 0);
+    }
+}

@@ -1,0 +1,172 @@
+//! The solver against known values, against the checker, and under hard conditions.
+
+use super::*;
+use crate::eval;
+use crate::rules::testing::{known_values, position, random_positions, random_rulesets, rows, rulesets};
+use crate::rules::{Color, History, Position};
+use crate::search::Score;
+use crate::solve::proof::Proof;
+
+const BOTH: [Color; 2] = [Color::White, Color::Black];
+
+fn prover(game: &History, megabytes: usize, threads: usize) -> Prover {
+    let mut prover = Prover::new(megabytes, threads).unwrap();
+    prover.begin(game, eval::built_in(&eval::layout(game.position().ruleset())));
+    prover
+}
+
+/// The run after so many stretches.
+fn run<'a>(prover: &'a mut Prover, game: &'a History, stretches: usize) -> Run<'a> {
+    let mut run = Run::new(prover, game, &BOTH);
+    run.expect(100);
+    for _ in 0..stretches {
+        if run.is_open() {
+            run.advance(u64::MAX, &|| false);
+        }
+    }
+    run
+}
+
+fn checked_proof(prover: &mut Prover, game: &History, win: Win) -> Proof {
+    let oracle = &mut |position: &Position, within| prover.winning_turn(position, within, &|| false);
+    let proof = extract(game, win.winner, win.turns as u8, oracle).unwrap();
+    proof.check().unwrap_or_else(|flaw| panic!("{:?}: {flaw}", game.position()));
+    proof
+}
+
+/// One of the deep wins on 7×7.
+fn deep_win(row: usize) -> History {
+    let row = rows(include_str!("../../../tests/data/wins-neutron7.tsv")).nth(row).unwrap();
+    History::new(position(row[0], row[1]))
+}
+
+#[test]
+fn no_result_contradicts_a_known_value() {
+    let (mut solved, mut prover) = (0, Prover::new(4, 1).unwrap());
+    for (position, truth, _) in known_values() {
+        prover.begin(&History::new(position), eval::built_in(&eval::layout(position.ruleset())));
+        for winner in BOTH {
+            let finding = prover.work(&position, Goal { winner, within: UNLIMITED }, 200, &|| false);
+            let Some(claimed) = finding.standing.turns().map(u32::from) else { continue };
+            match (truth, winner == position.side_to_move()) {
+                (Score::Win(turns), true) | (Score::Loss(turns), false) if turns <= claimed => solved += 1,
+                _ => panic!("{position:?} is {truth:?}, and no win for {winner} within {claimed}"),
+            }
+        }
+    }
+    assert!(solved > 350, "only {solved} positions were solved");
+}
+
+#[test]
+fn in_every_kind_of_game_the_checker_accepts_what_is_proved() {
+    let mut claims = 0;
+    for ruleset in rulesets().chain(random_rulesets(60)) {
+        let mut prover = prover(&History::new(ruleset.start()), 1, 1);
+        for position in random_positions(ruleset, 40).into_iter().step_by(3).filter(|at| at.outcome().is_none()) {
+            for winner in BOTH {
+                let finding = prover.work(&position, Goal { winner, within: UNLIMITED }, 100, &|| false);
+                let Some(turns) = finding.standing.turns() else { continue };
+                let proof = checked_proof(
+                    &mut prover,
+                    &History::new(position),
+                    Win { winner, turns: turns.into(), best_move: None },
+                );
+                let read = Proof::from_bytes(&proof.to_bytes()).unwrap();
+                assert_eq!((read.game.position(), &read.claims), (position, &proof.claims));
+                claims += proof.claims.len();
+            }
+        }
+    }
+    assert!(claims > 400, "only {claims} claims were checked");
+}
+
+#[test]
+fn several_threads_prove_a_deep_win() {
+    let game = deep_win(2);
+    let mut prover = prover(&game, 16, 3);
+    let win = run(&mut prover, &game, 8).win.unwrap();
+    assert_eq!(win.winner, game.position().side_to_move());
+    checked_proof(&mut prover, &game, win);
+}
+
+#[test]
+fn what_was_discarded_is_proved_again_within_its_turns() {
+    let game = deep_win(1);
+    let mut prover = prover(&game, 1, 1);
+    let win = run(&mut prover, &game, 8).win.unwrap();
+    let mut forgetful = 0;
+    let oracle = &mut |position: &Position, within| {
+        if within < 12 && within % 3 == 0 {
+            prover.forget();
+            forgetful += 1;
+        }
+        prover.winning_turn(position, within, &|| false)
+    };
+    extract(&game, win.winner, win.turns as u8, oracle).unwrap().check().unwrap();
+    assert!(forgetful > 10);
+}
+
+#[test]
+fn a_win_that_the_move_limit_would_cut_short_is_told_apart() {
+    let (position, ..) = known_values().into_iter().find(|known| known.1 == Score::Win(7)).unwrap();
+    let within = |turns: u32| {
+        let mut game = History::new(position);
+        game.set_move_limit(position.move_number() + turns / 2 - u32::from(position.side_to_move() == Color::White));
+        let mut prover = prover(&game, 4, 1);
+        let run = run(&mut prover, &game, 6);
+        (run.win.map(|win| win.turns), run.late_win.is_some() || run.win.is_some(), game.turns_until_draw())
+    };
+    let (enough, short) = (within(8), within(4));
+    assert!(enough.0.is_some_and(|turns| (7..=enough.2).contains(&(turns as i32))), "{enough:?}");
+    assert_eq!((short.0, short.1), (None, true));
+}
+
+#[test]
+fn a_turn_that_repeats_saves_the_game() {
+    let mut game = History::new(position("neutron", "5/5/3PP/*3p/2P2 w n 1"));
+    for text in "a2d2,e3e5 d2e3,e2e1 e3e2,e5e3 e2a2,e1e2 a2d2,e3e5 d2e3,e2e1 e3e2,e5e3".split(' ') {
+        game.push(game.position().parse_move(text).unwrap());
+    }
+    let fresh = History::new(game.position());
+    let mut prover = prover(&fresh, 1, 1);
+    assert_eq!(run(&mut prover, &fresh, 2).win.map(|win| win.turns), Some(2));
+    prover.begin(&game, None);
+    assert_eq!(run(&mut prover, &game, 2).win, None);
+}
+
+#[test]
+fn a_checkpoint_restores_the_work_into_a_table_of_any_size() {
+    let (dir, game) = (tempfile::tempdir().unwrap(), deep_win(1));
+    let path = dir.path().join("work");
+    let (checkpoint, mut first) = (Checkpoint::open(&path, &game).unwrap(), prover(&game, 8, 1));
+    assert!(Checkpoint::open(&path, &game).err().unwrap().to_string().contains("another run"));
+    let win = run(&mut first, &game, 8).win;
+    checkpoint.save(&first, std::time::Duration::from_secs(7)).unwrap();
+    let mut second = prover(&game, 3, 1);
+    assert_eq!(checkpoint.restore(&mut second).unwrap().map(|time| time.as_secs()), Some(7));
+    assert!(second.nodes == first.nodes && win.is_some() && run(&mut second, &game, 0).win == win);
+
+    let sound = std::fs::read(&path).unwrap();
+    let changed = |at: usize| [&sound[..at], &[sound[at] ^ 2], &sound[at + 1..]].concat();
+    let cases = [(changed(0), "not a checkpoint"), (changed(8), "version 3"), (changed(20), "another position")];
+    let more = [(changed(900), "damaged"), (sound[..900].to_vec(), "truncated"), (sound[..12].to_vec(), "truncated")];
+    for (bytes, cause) in cases.into_iter().chain(more) {
+        std::fs::write(&path, bytes).unwrap();
+        let error = checkpoint.restore(&mut second).unwrap_err().to_string();
+        assert!(error.contains(cause) && run(&mut second, &game, 0).win.is_none(), "{error}");
+    }
+}
+
+#[test]
+fn an_abridged_proof_is_small_and_can_be_made_whole() {
+    let game = deep_win(0);
+    let mut first = prover(&game, 8, 1);
+    let win = run(&mut first, &game, 8).win.unwrap();
+    let whole = checked_proof(&mut first, &game, win);
+    let short = abridge(&whole, &mut first, 100).unwrap();
+    assert!((1..whole.claims.len() / 10).contains(&short.claims.len()) && short.check().is_err());
+
+    let mut second = prover(&game, 8, 1);
+    second.study(&short).unwrap();
+    assert_eq!(checked_proof(&mut second, &game, win).turns, whole.turns);
+}

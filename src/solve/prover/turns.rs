@@ -1,0 +1,61 @@
+//! The turns that a proof must consider, by the exact threat logic.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use crate::rules::{History, Move, Position, Step, Steps, Tactics, Verdict, steps_to_search, with_board};
+
+/// The positions that the game has seen twice. Reaching one draws, so no proof may.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Repetitions {
+    /// Sorted. A position's mirror image is avoided with it, since the two share their proofs.
+    pub hashes: Vec<u64>,
+    win_was_missed: bool,
+}
+
+impl Repetitions {
+    pub fn of(game: &History) -> Self {
+        let hash = |seen: &Position| with_board!(&seen.board, board => board.table_key().hash);
+        let mut hashes: Vec<u64> = game.seen_twice().iter().map(hash).collect();
+        hashes.sort_unstable();
+        Self { hashes, win_was_missed: game.win_was_missed() }
+    }
+
+    #[inline(always)]
+    pub fn draws(&self, position: &impl Tactics) -> bool {
+        !self.hashes.is_empty() && self.hashes.binary_search(&position.table_key().hash).is_ok()
+    }
+
+    /// Calls `visit` with each turn, of a position that has no verdict, that does not lose at a glance. Unless
+    /// it breaks off, returns the best that the others lead to.
+    #[inline(always)]
+    pub fn for_each_turn<G: Tactics>(
+        &self,
+        position: &G,
+        mut visit: impl FnMut(Move, G) -> ControlFlow<()>,
+    ) -> ControlFlow<(), Verdict> {
+        let mut firsts = Steps::new();
+        steps_to_search(position, self.win_was_missed, &mut firsts);
+        if firsts.is_empty() {
+            return Continue(position.doom());
+        }
+        for &first in &firsts {
+            let halfway = position.play(first);
+            if halfway.side() != position.side() {
+                visit(Move::new(first, Step::NONE), halfway)?;
+                continue;
+            }
+            let mut seconds = Steps::new();
+            steps_to_search(&halfway, self.win_was_missed, &mut seconds);
+            for &second in &seconds {
+                visit(Move::new(first, second), halfway.play(second))?;
+            }
+        }
+        Continue(Verdict::Loss(if G::SELF_DEFEAT { 2 } else { 0 }))
+    }
+
+    /// The result of a position that has no verdict, if every turn loses at a glance or there is none.
+    #[inline(never)]
+    pub fn doom(&self, position: &impl Tactics) -> Option<Verdict> {
+        self.for_each_turn(position, |_, _| Break(())).continue_value()
+    }
+}

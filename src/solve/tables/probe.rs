@@ -1,0 +1,103 @@
+//! A table's file as a [`Solution`].
+
+use std::path::{Path, PathBuf};
+
+use super::board::{MIDDLE, TableKind};
+use super::error::{At, Problem, TableError};
+use super::file::{Header, Reader};
+use super::index::{FULL_PAWNS, Setup};
+use super::path_in;
+use super::solution::{Solution, Values};
+use super::value::Value;
+use crate::rules::{Position, Ruleset};
+
+/// The table of one 5×5 game, probed in place.
+pub struct Table {
+    pub(super) path: PathBuf,
+    pub(super) reader: Reader,
+}
+
+impl Table {
+    /// Opens the variant's table in `dir`, reading only its header. `None` means that there is none.
+    pub fn open(dir: &Path, ruleset: Ruleset) -> Result<Option<Self>, TableError> {
+        let Some(kind) = TableKind::of(ruleset) else { return Ok(None) };
+        let path = path_in(dir, kind);
+        match Reader::open(&path, kind).at(&path)? {
+            Some(reader) if !reader.header.finished => Err(Problem::Unfinished).at(&path),
+            reader => Ok(reader.map(|reader| Self { path, reader })),
+        }
+    }
+
+    /// The same, but a table of a reduced game counts as none.
+    pub fn open_full(dir: &Path, ruleset: Ruleset) -> Result<Option<Self>, TableError> {
+        Ok(Self::open(dir, ruleset)?.filter(|table| table.header().pawns == FULL_PAWNS))
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.reader.header
+    }
+}
+
+impl Values for Table {
+    fn value(&self, position: &Position) -> Result<Value, Problem> {
+        self.reader.value(position)
+    }
+}
+
+impl Solution for Table {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn covers(&self, position: &Position) -> bool {
+        TableKind::of(position.ruleset()) == Some(self.header().kind) && has_pawns(position, self.header().pawns)
+    }
+}
+
+impl TableKind {
+    /// The game whose full table has this position.
+    pub fn covering(position: &Position) -> Option<Self> {
+        Self::of(position.ruleset()).filter(|_| has_pawns(position, FULL_PAWNS))
+    }
+}
+
+fn has_pawns(position: &Position, each: u8) -> bool {
+    let Setup { mover, waiter, .. } = Setup::of(position);
+    [mover, waiter].map(u32::count_ones) == [u32::from(each); 2]
+}
+
+/// The values that a table holds, from which all others follow.
+pub trait Stored {
+    fn kind(&self) -> TableKind;
+
+    /// The value of a canonical position with the neutron on a contested square.
+    fn stored(&self, setup: Setup) -> Result<Value, Problem>;
+
+    /// The value of a position with the neutron off the home ranks and due to move.
+    #[inline(always)]
+    fn with_neutron_due(&self, setup: Setup) -> Result<Value, Problem> {
+        let contested = setup.neutron & self.kind().contested(setup.pawns()) != 0;
+        if contested { self.stored(setup.canonical()) } else { Ok(Value::Win(1)) }
+    }
+}
+
+impl<S: Stored> Values for S {
+    fn value(&self, position: &Position) -> Result<Value, Problem> {
+        let setup = Setup::of(position);
+        if setup.neutron & MIDDLE != 0 && position.neutron_due() {
+            self.with_neutron_due(setup)
+        } else {
+            self.derive(position)
+        }
+    }
+}
+
+impl Stored for Reader {
+    fn kind(&self) -> TableKind {
+        self.header.kind
+    }
+
+    fn stored(&self, setup: Setup) -> Result<Value, Problem> {
+        self.read(setup)
+    }
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Installs the last commit as a user would, into target/installed, and checks what only a release build has.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+cargo install --quiet --locked --git "file://$PWD" --root target/installed --target-dir target --force
+target/installed/bin/neutron-board --version
+
+# The vector code must search the same tree as the portable code. The last line has the speed.
+bench() { target/installed/bin/neutron bench | sed '$d'; }
+vector=$(bench)
+portable=$(NEUTRON_PORTABLE=1 bench)
+diff <(echo "$vector") <(echo "$portable")
