@@ -46,7 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn title(variant: Ruleset) -> String {
-    if variant.is_built_in() { variant.row().title.to_owned() } else { format!("Derived from {}", variant.base()) }
+    if variant.is_built_in() { variant.title().to_owned() } else { format!("Derived from {}", variant.base()) }
 }
 
 fn show(out: &mut impl Write, variant: Ruleset) -> io::Result<()> {
@@ -58,7 +58,7 @@ fn show(out: &mut impl Write, variant: Ruleset) -> io::Result<()> {
 fn describe(variant: Ruleset) -> Value {
     json!({
         "name": variant.name(),
-        "title": variant.row().title,
+        "title": variant.title(),
         "built_in": variant.is_built_in(),
         "files": variant.files(),
         "ranks": variant.ranks(),

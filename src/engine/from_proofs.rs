@@ -10,7 +10,7 @@ use crate::solve::prover::{Book, Win};
 /// The proofs of a game: the one from a file, and the built-in one if that is wanted.
 pub fn books(from_file: Option<&Book>, built_in: bool, ruleset: Ruleset) -> impl Iterator<Item = &Book> {
     let built_in = built_in.then(|| Book::built_in(ruleset)).flatten();
-    from_file.into_iter().chain(built_in).filter(move |book| book.ruleset == ruleset)
+    from_file.into_iter().chain(built_in).filter(move |book| book.ruleset.has_rules_of(ruleset))
 }
 
 /// Who wins by the proof, if it has the position and holds in this game.

@@ -7,7 +7,7 @@ fn evaluator(variant: Variant) -> Evaluator {
 }
 
 fn fresh_score(position: &Position) -> i32 {
-    with_board!(&position.board, board => board.evaluate(Portable, Some(&mut evaluator(position.variant()))))
+    with_board!(&position.board, board => board.evaluate(Portable, Some(&mut evaluator(position.ruleset().base()))))
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::engine::wording::texts;
 use crate::record::{Listed, Numbering, PositionList, Reader, Record};
 use crate::rules::variants::{Catalog, definition, parse_definition};
-use crate::rules::{History, Position, Ruleset, Variant, split_moves};
+use crate::rules::{History, Ruleset, Variant, split_moves};
 
 /// One of each board, and of each way to write a turn.
 const SAMPLED: [Variant; 6] = [
@@ -19,7 +19,7 @@ const SAMPLED: [Variant; 6] = [
 pub fn fen(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for position in Ruleset::built_in().filter_map(|variant| variant.position(&text).ok()) {
-        assert_eq!(Position::from_fen(position.variant(), &position.to_string()), Ok(position));
+        assert_eq!(position.ruleset().position(&position.to_string()), Ok(position));
         let mut game = History::new(position);
         for turn in position.legal_moves().into_iter().step_by(7) {
             game.push(turn);

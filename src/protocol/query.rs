@@ -59,7 +59,7 @@ impl Query {
             Self::Title => variant.title().to_owned(),
             Self::Rules => variant.rules().join(" "),
             Self::Goal if variant.family() != Family::Neutron => or_none(None),
-            Self::Goal => if variant.row().switches.far_goal { "far" } else { "home" }.to_owned(),
+            Self::Goal => if variant.has_far_goal() { "far" } else { "home" }.to_owned(),
             Self::Definition => or_none(own_definition(variant)),
             Self::Fen => or_none(position.map(|position| position.to_string())),
             Self::Moves => {

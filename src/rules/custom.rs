@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
 use super::fen::{self, FenError, Flaw};
-use super::row::{Family, Landing, Row, Switches};
+use super::keys::{Family, Rules, Switches};
+use super::ruleset::Entry;
 use super::terrain::Outline;
+use super::variants::{own_definition, parse_definition};
 use super::{Color, MAX_PIECES, Outcome, Ruleset, Square, Variant};
 
 /// The most different definitions in the life of a process. None is ever freed, so that positions can be `Copy`.
@@ -43,74 +45,67 @@ pub enum Unplayable {
 }
 
 impl Ruleset {
-    /// A variant of `base`'s family. It is played on that family's general backend.
+    /// A variant of `base`'s family.
     pub(crate) fn define(name: &str, base: Variant, start: &str, switches: Switches) -> Result<Self, Unplayable> {
+        type Definition = (String, Variant, String, Switches);
+        static DEFINED: LazyLock<Mutex<HashMap<Definition, Ruleset>>> = LazyLock::new(Mutex::default);
+
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
         if !(1..=MAX_NAME).contains(&name.len()) || !name.chars().all(is_plain) {
             return Err(Unplayable::Name);
         }
-        if start.len() > MAX_START {
-            return Err(Unplayable::LongStart);
-        }
-        let family = base.row().backend.family();
-        check_board(family, start)?;
-        let position = Self::intern(name, base, start, switches)?.position(start);
-        let position = position.map_err(|error| for_designer(error, family))?;
-        match position.outcome() {
-            Some(outcome) => Err(Unplayable::Over(outcome)),
-            // Under the FEN's usual spelling, so that a record's definition gives the ruleset of the file's.
-            None => Self::intern(name, base, &position.to_string(), switches),
-        }
-    }
-
-    fn intern(name: &str, base: Variant, start: &str, switches: Switches) -> Result<Self, Unplayable> {
-        type Definition = (String, Variant, String, Switches);
-        static DEFINED: LazyLock<Mutex<HashMap<Definition, Ruleset>>> = LazyLock::new(Mutex::default);
+        let start = checked_start(base, start, switches)?;
         let mut defined = DEFINED.lock().expect("no holder of the lock can panic");
-        let key = (name.to_owned(), base, start.to_owned(), switches);
+        let key = (name.to_owned(), base, start.clone(), switches);
         if defined.len() >= MAX_DEFINITIONS && !defined.contains_key(&key) {
             return Err(Unplayable::TooMany);
         }
         Ok(*defined.entry(key).or_insert_with(|| {
-            let (name, start) = (&*name.to_owned().leak(), &*start.to_owned().leak());
-            let backend = base.row().backend.general();
-            let row = Row { name, title: name, start, switches, backend, proof: None, bench: (8, None) };
-            Self::leak(row, base)
+            let rules = Rules { start: start.leak(), switches, ..base.rules() };
+            Self(Box::leak(Box::new(Entry::new(name.to_owned().leak(), base, rules))))
         }))
     }
 
     /// One line from which a file's reader gets the same ruleset: a built-in name, or a name and its definition.
     pub(crate) fn signature(self) -> String {
-        let Row { name, start, switches, .. } = *self.row();
-        let Switches { neutron_steps, far_goal, landing, ko, double_step } = switches;
-        let digits = [neutron_steps.into(), far_goal.into(), landing as u8, ko.into(), double_step.into()];
-        let digits: String = digits.iter().map(u8::to_string).collect();
-        if self.is_built_in() { name.to_owned() } else { format!("{name} {} {digits} {start}", self.base()) }
+        own_definition(self).map_or(self.name().to_owned(), |definition| format!("{self} {definition}"))
     }
 
+    /// The inverse of [`Ruleset::signature`], for the lines of every release.
     pub(crate) fn from_signature(line: &str) -> Option<Self> {
-        let [name, base, digits, start] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else {
-            return Self::named(line, Self::built_in()).ok();
-        };
-        let [steps, far, landing, ko, double_step] =
-            <[u8; 5]>::try_from(digits.as_bytes()).ok()?.map(|digit| digit ^ b'0');
-        let landing = *[Landing::Anywhere, Landing::Restricted, Landing::DoubleRestricted].get(usize::from(landing))?;
-        let switches =
-            Switches { neutron_steps: steps > 0, far_goal: far > 0, landing, ko: ko > 0, double_step: double_step > 0 };
-        let base = base.parse::<Variant>().ok()?;
-        let fits = base.row().backend.family() == Family::Neutron || !switches.far_goal && !switches.neutron_steps;
-        Self::define(name, base, start, switches).ok().filter(|_| fits)
-    }
-
-    /// How many pieces with one of these letters a player has at the start.
-    pub(super) fn at_start(self, letters: &str, owner: Color) -> u32 {
-        count(self.row().start, letters, owner)
+        match line.split_once(' ') {
+            None => Self::named(line, Self::built_in()).ok(),
+            Some((name, definition)) if definition.starts_with('{') => parse_definition(name, definition).ok(),
+            Some((name, digits)) => {
+                let (base, start, switches) = Rules::read_digits(digits)?;
+                Self::define(name, base, start, switches).ok()
+            }
+        }
     }
 }
 
-fn count(fen: &str, letters: &str, owner: Color) -> u32 {
-    let board = fen.split_whitespace().next().unwrap_or_default();
-    letters.chars().map(|letter| board.matches(fen::cased(letter, owner)).count() as u32).sum()
+/// The start in its usual spelling, so that equal rules have equal text, if a game can be played from it.
+#[allow(unsafe_code)]
+fn checked_start(base: Variant, start: &str, switches: Switches) -> Result<String, Unplayable> {
+    /// Reading a FEN takes a ruleset, and those live for ever. One that is only tried must not.
+    ///
+    /// # Safety
+    /// The result must not be used after the argument's life.
+    unsafe fn for_ever<T: ?Sized>(borrowed: &T) -> &'static T {
+        // SAFETY: the caller's promise.
+        unsafe { &*std::ptr::from_ref(borrowed) }
+    }
+
+    if start.len() > MAX_START {
+        return Err(Unplayable::LongStart);
+    }
+    let family = base.rules().family;
+    check_board(family, start)?;
+    // SAFETY: only `trial` holds it, which ends with this function.
+    let trial = Entry::new("", base, Rules { family, start: unsafe { for_ever(start) }, switches });
+    // SAFETY: only `position` holds it. What is returned is text and plain values, which refer to no ruleset.
+    let position = Ruleset(unsafe { for_ever(&trial) }).position(start).map_err(|error| for_designer(error, family))?;
+    position.outcome().map_or_else(|| Ok(position.to_string()), |outcome| Err(Unplayable::Over(outcome)))
 }
 
 /// The FEN's own words compare it with the variant, which here is yet to be made.
@@ -138,7 +133,7 @@ fn check_board(family: Family, start: &str) -> Result<(), Unplayable> {
         return Err(Unplayable::ChessBoard);
     }
     let most = if is_chess { MAX_MEN } else { MAX_PIECES };
-    [Color::White, Color::Black].into_iter().try_for_each(|side| match count(start, "pnbrhc", side) {
+    [Color::White, Color::Black].into_iter().try_for_each(|side| match fen::count(start, "pnbrhc", side) {
         count if count > most => Err(Unplayable::Crowded { side, count, most }),
         _ => Ok(()),
     })

@@ -1,6 +1,7 @@
-//! A variant's rules in words, put together from its row.
+//! A variant's rules in words, put together from its keys.
 
-use super::{Color, Family, Landing, Ruleset};
+use super::keys::Landing;
+use super::{Color, Family, Ruleset};
 
 const TWO_STEPS: &str = "A turn has two steps: move the neutron, then one of your own pieces.";
 const ALL_SLIDE: &str =
@@ -35,7 +36,7 @@ const CHESS: [&str; 5] = [
 impl Ruleset {
     /// The rules, one sentence at a time, without the draws by repetition and by count.
     pub fn rules(self) -> Vec<String> {
-        let (start, switches) = (self.start(), self.row().switches);
+        let (start, switches) = (self.start(), self.switches());
         let mut rules: Vec<&str> = Vec::new();
         match self.family() {
             Family::Neutron => {
@@ -78,7 +79,7 @@ impl Ruleset {
     }
 
     fn barriers(self) -> impl Iterator<Item = &'static str> {
-        let landing: &[&str] = match self.row().switches.landing {
+        let landing: &[&str] = match self.switches().landing {
             Landing::Anywhere => &[],
             Landing::Restricted => &[NOT_THEIRS],
             Landing::DoubleRestricted => &[NOT_THEIRS, NOT_BACK],

@@ -107,6 +107,12 @@ pub fn cased(letter: char, color: Color) -> char {
     if color == Color::White { letter.to_ascii_uppercase() } else { letter }
 }
 
+/// How many of a player's pieces in a FEN have one of these lower-case letters.
+pub fn count(fen: &str, letters: &str, owner: Color) -> u32 {
+    let board = fen.split_whitespace().next().unwrap_or_default();
+    letters.chars().map(|letter| board.matches(cased(letter, owner)).count() as u32).sum()
+}
+
 /// A FEN whose board and side have been read.
 pub struct Reading<'a> {
     pub ruleset: Ruleset,

@@ -105,7 +105,7 @@ impl Tactics for Board {
         self.legal_steps(steps);
     }
 
-    fn doom(&self) -> Verdict {
+    fn forced_result(&self) -> Verdict {
         Verdict::Loss(0)
     }
 

@@ -4,15 +4,42 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
 use super::fen::{self, Flaw, Reading};
+use super::keys::{Family, Rules};
 use super::neutron::{self, Bobail, Five, FortyFive, RunTime, Seven};
-use super::row::Backend;
 use super::terrain::Terrain;
 use super::{
     Color, Describe, FenError, Game, Move, MoveError, Outcome, Ruleset, Square, Steps, Tactics, Variant, neutral_king,
     neutreeko, notation,
 };
 
-/// One case for each [`Backend`].
+/// The type of board that plays a variant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BoardCode {
+    Five,
+    Bobail,
+    Seven,
+    FortyFive,
+    /// Any game of the Neutron family. The four above are the same code, compiled for one board each.
+    RunTime,
+    Neutreeko,
+    NeutralKing,
+}
+
+impl BoardCode {
+    pub fn best_for(rules: &Rules, terrain: &Terrain) -> Self {
+        match rules.family {
+            Family::Neutron if Five::suits(rules, terrain) => Self::Five,
+            Family::Neutron if Bobail::suits(rules, terrain) => Self::Bobail,
+            Family::Neutron if Seven::suits(rules, terrain) => Self::Seven,
+            Family::Neutron if FortyFive::suits(rules, terrain) => Self::FortyFive,
+            Family::Neutron => Self::RunTime,
+            Family::Neutreeko => Self::Neutreeko,
+            Family::NeutralKing => Self::NeutralKing,
+        }
+    }
+}
+
+/// One case for each [`BoardCode`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AnyBoard {
     Five(neutron::Board<Five>),
@@ -54,6 +81,7 @@ impl Ruleset {
         Reading::begin(self, fen).and_then(Position::read).map_err(FenError)
     }
 
+    /// The position of a FEN if there is one, and else the start.
     pub fn position_or_start(self, fen: Option<&str>) -> Result<Position, FenError> {
         fen.map_or(Ok(self.start()), |fen| self.position(fen))
     }
@@ -66,23 +94,18 @@ impl Position {
     }
 
     fn read(mut fen: Reading) -> Result<Self, Flaw> {
-        let board = match fen.ruleset.row().backend {
-            Backend::Five => AnyBoard::Five(neutron::Board::read(&mut fen)?),
-            Backend::Bobail => AnyBoard::Bobail(neutron::Board::read(&mut fen)?),
-            Backend::Seven => AnyBoard::Seven(neutron::Board::read(&mut fen)?),
-            Backend::FortyFive => AnyBoard::FortyFive(neutron::Board::read(&mut fen)?),
-            Backend::RunTime => AnyBoard::RunTime(neutron::Board::read(&mut fen)?),
-            Backend::Neutreeko => AnyBoard::Neutreeko(neutreeko::Board::read(&mut fen)?),
-            Backend::NeutralKing => AnyBoard::NeutralKing(neutral_king::Board::read(&mut fen)?),
+        let board = match fen.ruleset.0.code {
+            BoardCode::Five => AnyBoard::Five(neutron::Board::read(&mut fen)?),
+            BoardCode::Bobail => AnyBoard::Bobail(neutron::Board::read(&mut fen)?),
+            BoardCode::Seven => AnyBoard::Seven(neutron::Board::read(&mut fen)?),
+            BoardCode::FortyFive => AnyBoard::FortyFive(neutron::Board::read(&mut fen)?),
+            BoardCode::RunTime => AnyBoard::RunTime(neutron::Board::read(&mut fen)?),
+            BoardCode::Neutreeko => AnyBoard::Neutreeko(neutreeko::Board::read(&mut fen)?),
+            BoardCode::NeutralKing => AnyBoard::NeutralKing(neutral_king::Board::read(&mut fen)?),
         };
         let number = fen.fields.counter("move number", 1)?;
         fen.fields.finish()?;
         Ok(Self { ruleset: fen.ruleset, board, number })
-    }
-
-    /// The game that this is a position of; for a variant from a file, the built-in one that it was derived from.
-    pub fn variant(&self) -> Variant {
-        self.ruleset.base()
     }
 
     /// The rules that this position is played by.

@@ -1,6 +1,6 @@
 //! A board and the tables that follow from it. A compiled board has its terrain as a constant.
 
-use super::row::{Landing, Row};
+use super::keys::{Landing, Rules};
 use super::square::{FILE_A, RANK_1};
 use super::zobrist::{self, KeyPair};
 use super::{Color, Square, TableKey, geometry};
@@ -81,19 +81,19 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    /// The row's board must have three to eight files and ranks.
-    pub const fn of(row: &Row) -> Self {
-        let Outline { files, ranks, squares, fairies } = Outline::of(row.start);
+    /// The board must have three to eight files and ranks.
+    pub const fn of(rules: &Rules) -> Self {
+        let Outline { files, ranks, squares, fairies } = Outline::of(rules.start);
         let (ends, top) = (1 | 1 << (files - 1), 8 * (ranks - 1));
         let holes = ((FILE_A >> (56 - top)) * (RANK_1 >> (8 - files))) & !squares;
         let goals = [squares & RANK_1, squares & RANK_1 << top];
-        let [first, second] = if row.switches.far_goal { [goals[1], goals[0]] } else { goals };
-        let landings = match row.switches.landing {
+        let [first, second] = if rules.switches.far_goal { [goals[1], goals[0]] } else { goals };
+        let landings = match rules.switches.landing {
             Landing::Anywhere => [[!0; 2]; 2],
             Landing::Restricted => [[!second; 2], [!first; 2]],
             Landing::DoubleRestricted => [[!(first | second), !second], [!(first | second), !first]],
         };
-        let neutron_slides = !row.switches.neutron_steps;
+        let neutron_slides = !rules.switches.neutron_steps;
         Self {
             files,
             ranks,
@@ -102,7 +102,7 @@ impl Terrain {
             homes: first | second,
             fairies,
             neutron_slides,
-            restricted: !matches!(row.switches.landing, Landing::Anywhere),
+            restricted: !matches!(rules.switches.landing, Landing::Anywhere),
             fingerprint: zobrist::digest(&[
                 squares,
                 holes,

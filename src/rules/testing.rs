@@ -6,7 +6,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::{Family, Landing, Position, Ruleset, Square, Switches, Variant, fen, squares};
+use super::keys::{Landing, Switches};
+use super::position::BoardCode;
+use super::ruleset::Entry;
+use super::{Family, Position, Ruleset, Square, Variant, fen, squares};
 use crate::rules::variants::Catalog;
 use crate::search::Score;
 
@@ -51,9 +54,11 @@ pub fn known_values() -> Vec<(Position, Score, Vec<&'static str>)> {
     known.filter(|(position, ..)| position.outcome().is_none()).collect()
 }
 
-/// The same game on its family's general backend.
+/// The same game of the Neutron family, without the code that is compiled for its board.
 pub fn at_run_time(ruleset: Ruleset) -> Ruleset {
-    Ruleset::define("twin", ruleset.base(), ruleset.row().start, ruleset.row().switches).unwrap()
+    let mut twin = Entry::new("twin", ruleset.base(), ruleset.0.rules);
+    twin.code = BoardCode::RunTime;
+    Ruleset(Box::leak(Box::new(twin)))
 }
 
 /// Seeded games of the Neutron family and of Neutreeko's, on boards of any size with holes anywhere.
@@ -72,7 +77,7 @@ pub fn random_rulesets(count: usize) -> Vec<Ruleset> {
             neutron_steps: !is_neutreeko && rng.random_bool(0.3),
             far_goal: !is_neutreeko && rng.random_bool(0.3),
             landing: *[Landing::Anywhere, Landing::Restricted, Landing::DoubleRestricted].choose(&mut rng).unwrap(),
-            ..Switches::USUAL
+            ..Switches::DEFAULT
         };
         let base = if is_neutreeko { Variant::Neutreeko } else { Variant::Neutron };
         Ruleset::define("random", base, &format!("{board} {state}"), switches).ok()

@@ -49,9 +49,11 @@ fn game_vectors() {
 
 #[test]
 fn the_run_time_board_counts_as_each_compiled_one() {
-    for compiled in Ruleset::built_in().filter(|variant| variant.row().backend != variant.row().backend.general()) {
+    for compiled in [Variant::Neutron, Variant::CoNeutron, Variant::Bobail, Variant::Neutron7, Variant::Neutron45] {
+        let run_time = at_run_time(compiled.into());
+        assert!(!matches!(compiled.start().board, AnyBoard::RunTime(_)));
         for position in random_positions(compiled, 300) {
-            let twin = at_run_time(compiled).position(&position.to_string()).unwrap();
+            let twin = run_time.position(&position.to_string()).unwrap();
             assert!(matches!(twin.board, AnyBoard::RunTime(_)) && twin.outcome() == position.outcome());
             assert_eq!(twin.perft(2), position.perft(2), "{position:?}");
         }
@@ -165,7 +167,7 @@ fn tactics_agree_with_the_bare_rules() {
             board.candidates(&mut steps);
             match (board.verdict(), truth) {
                 (Some(verdict), _) => assert_eq!(Some(verdict), truth, "{position:?}"),
-                _ if steps.is_empty() => assert_eq!(Some(board.doom()), truth, "{position:?}"),
+                _ if steps.is_empty() => assert_eq!(Some(board.forced_result()), truth, "{position:?}"),
                 (_, Some(Verdict::Win(turns))) => assert!(board.may_win_within(turns.into()), "{position:?}"),
                 (_, Some(Verdict::Loss(turns))) => assert!(board.may_lose_within(turns.into()), "{position:?}"),
                 _ => {}

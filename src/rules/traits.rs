@@ -93,7 +93,7 @@ pub trait Tactics: Game {
     fn candidates(&self, steps: &mut Steps);
 
     /// The result of a position with no verdict and no candidates.
-    fn doom(&self) -> Verdict;
+    fn forced_result(&self) -> Verdict;
 
     /// False only if the side to move, in a position with no verdict, cannot win within `turns`.
     fn may_win_within(&self, turns: i32) -> bool;

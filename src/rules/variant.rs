@@ -3,14 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::row::{Backend, Landing, Row, Switches};
+use super::keys::{Family, Landing, Rules, Switches};
 use super::terrain::Outline;
 use super::{Position, Ruleset};
 use crate::system::text::{excerpt, shortened};
 
-/// Declares [`Variant`] and [`ROWS`] from one list.
+/// Declares [`Variant`] from a list of names, titles and rules.
 macro_rules! variants {
-    ($($(#[$about:meta])* $case:ident = $row:expr;)*) => {
+    ($($(#[$about:meta])* $case:ident($name:literal, $title:literal) = $rules:expr;)*) => {
         /// A built-in game. It is parsed from, and shown as, its protocol name.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -21,167 +21,78 @@ macro_rules! variants {
         impl Variant {
             /// Every variant.
             pub const ALL: &[Self] = &[$(Self::$case),*];
-        }
 
-        pub(super) static ROWS: [Row; Variant::ALL.len()] = [$($row),*];
+            /// The name in the protocol and on the command line.
+            pub const fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            pub(super) const fn title(self) -> &'static str {
+                [$($title),*][self as usize]
+            }
+
+            pub(super) const fn rules(self) -> Rules {
+                [$($rules),*][self as usize]
+            }
+        }
     };
 }
 
-/// What a row has unless it says otherwise.
-const PLAIN: Row = Row {
-    name: "",
-    title: "",
-    start: "ppppp/5/2*2/5/PPPPP w p 1",
-    switches: Switches::USUAL,
-    backend: Backend::RunTime,
-    proof: None,
-    bench: (12, None),
-};
-const FULL_FIRST_TURN: &str = "ppppp/5/2*2/5/PPPPP w n 1";
-const PARTON: &str = "rbnp4/rbnp4/pppp4/7k/8/PPPP4/RBNP4/RBNP4 w - - 0 1";
+const NEUTRON: Rules =
+    Rules { family: Family::Neutron, start: "ppppp/5/2*2/5/PPPPP w p 1", switches: Switches::DEFAULT };
+const NEUTRON_FULL: Rules = Rules { start: "ppppp/5/2*2/5/PPPPP w n 1", ..NEUTRON };
+const NEUTRAL_KING: Rules =
+    Rules { family: Family::NeutralKing, start: "rbnp4/rbnp4/pppp4/7k/8/PPPP4/RBNP4/RBNP4 w - - 0 1", ..NEUTRON };
 
 variants! {
     /// `neutron`: 5×5, and White's first turn is a pawn move alone.
     #[default]
-    Neutron = Row {
-        name: "neutron",
-        title: "Neutron",
-        backend: Backend::Five,
-        bench: (12, Some("pPPpP/1P2P/5/4*/1pp1p b n 12")),
-        ..PLAIN
-    };
+    Neutron("neutron", "Neutron") = NEUTRON;
     /// `neutron-full`: 5×5 with a full first turn.
-    NeutronFull = Row {
-        name: "neutron-full",
-        title: "Neutron, full first turn",
-        start: FULL_FIRST_TURN,
-        backend: Backend::Five,
-        bench: (12, Some("pP1Pp/3p*/4P/2p1P/3pP w n 11")),
-        ..PLAIN
-    };
+    NeutronFull("neutron-full", "Neutron, full first turn") = NEUTRON_FULL;
     /// `neutron7`: Neutron on 7×7.
-    Neutron7 = Row {
-        name: "neutron7",
-        title: "Neutron 7×7",
-        start: "ppppppp/7/7/3*3/7/7/PPPPPPP w p 1",
-        backend: Backend::Seven,
-        proof: Some(include_bytes!("../solve/proof/built-in/neutron7.proof")),
-        bench: (13, Some("1pppppp/7/p6/P6/7/1*5/PPP1PPP w n 2")),
-        ..PLAIN
-    };
+    Neutron7("neutron7", "Neutron 7×7") = Rules { start: "ppppppp/7/7/3*3/7/7/PPPPPPP w p 1", ..NEUTRON };
     /// `bobail`: the neutron steps one square.
-    Bobail = Row {
-        name: "bobail",
-        title: "Bobail",
-        switches: Switches { neutron_steps: true, ..Switches::USUAL },
-        backend: Backend::Bobail,
-        bench: (13, Some("pp1pp/p3*/P4/P4/PPP2 b n 5")),
-        ..PLAIN
-    };
+    Bobail("bobail", "Bobail") = Rules { switches: Switches { neutron_steps: true, ..Switches::DEFAULT }, ..NEUTRON };
     /// `coneutron`: the goal is the far rank.
-    CoNeutron = Row {
-        name: "coneutron",
-        title: "CoNeutron",
-        start: FULL_FIRST_TURN,
-        switches: Switches { far_goal: true, ..Switches::USUAL },
-        backend: Backend::Five,
-        bench: (13, Some(FULL_FIRST_TURN)),
-        ..PLAIN
-    };
+    CoNeutron("coneutron", "CoNeutron") =
+        Rules { switches: Switches { far_goal: true, ..Switches::DEFAULT }, ..NEUTRON_FULL };
     /// `neutron45`: 7×7 without corners, with Hoppers, Castles and a Knight.
-    Neutron45 = Row {
-        name: "neutron45",
-        title: "Neutron 45",
-        start: "xppnppx/c1hhh1c/7/3*3/7/C1HHH1C/xPPNPPx w p 1",
-        backend: Backend::FortyFive,
-        bench: (12, Some("x1pnppx/2hhh1c/Cp5/c*5/7/2HHH1C/xPPNPPx w n 2")),
-        ..PLAIN
-    };
+    Neutron45("neutron45", "Neutron 45") = Rules { start: "xppnppx/c1hhh1c/7/3*3/7/C1HHH1C/xPPNPPx w p 1", ..NEUTRON };
     /// `neutralking`: chess with one king that belongs to neither side.
-    NeutralKing = Row {
-        name: "neutralking",
-        title: "Neutral King Chess",
-        start: PARTON,
-        backend: Backend::NeutralKing,
-        bench: (11, Some("r1np4/rbbp4/ppp5/1n1p3k/3P4/PPPPN3/RB6/RBNP4 w - - 1 4")),
-        ..PLAIN
-    };
+    NeutralKing("neutralking", "Neutral King Chess") = NEUTRAL_KING;
     /// `neutralking-ko`: the same, and the king may not be moved straight back.
-    NeutralKingKo = Row {
-        name: "neutralking-ko",
-        title: "Neutral King Chess, ko",
-        start: PARTON,
-        switches: Switches { ko: true, ..Switches::USUAL },
-        backend: Backend::NeutralKing,
-        bench: (11, Some("r1npn3/rb1p4/pppb3k/3p4/P7/1PPP4/RBNPN3/RB1P4 w - - 2 4")),
-        ..PLAIN
-    };
+    NeutralKingKo("neutralking-ko", "Neutral King Chess, ko") =
+        Rules { switches: Switches { ko: true, ..Switches::DEFAULT }, ..NEUTRAL_KING };
     /// `neutron5x7`: five files and seven ranks.
-    Neutron5x7 = Row {
-        name: "neutron5x7",
-        title: "Neutron 5×7",
-        start: "ppppp/5/5/2*2/5/5/PPPPP w p 1",
-        ..PLAIN
-    };
+    Neutron5x7("neutron5x7", "Neutron 5×7") = Rules { start: "ppppp/5/5/2*2/5/5/PPPPP w p 1", ..NEUTRON };
     /// `neutron7x5`: seven files and five ranks.
-    Neutron7x5 = Row {
-        name: "neutron7x5",
-        title: "Neutron 7×5",
-        start: "ppppppp/7/3*3/7/PPPPPPP w p 1",
-        ..PLAIN
-    };
+    Neutron7x5("neutron7x5", "Neutron 7×5") = Rules { start: "ppppppp/7/3*3/7/PPPPPPP w p 1", ..NEUTRON };
     /// `neutron-restricted`: 5×5, and no pawn may land on the opponent's home rank.
-    NeutronRestricted = Row {
-        name: "neutron-restricted",
-        title: "Neutron, restricted",
-        switches: Switches { landing: Landing::Restricted, ..Switches::USUAL },
-        ..PLAIN
-    };
+    NeutronRestricted("neutron-restricted", "Neutron, restricted") =
+        Rules { switches: Switches { landing: Landing::Restricted, ..Switches::DEFAULT }, ..NEUTRON };
     /// `neutron-double-restricted`: the same, and no pawn may come back to its own.
-    NeutronDoubleRestricted = Row {
-        name: "neutron-double-restricted",
-        title: "Neutron, double restricted",
-        switches: Switches { landing: Landing::DoubleRestricted, ..Switches::USUAL },
-        ..PLAIN
-    };
+    NeutronDoubleRestricted("neutron-double-restricted", "Neutron, double restricted") =
+        Rules { switches: Switches { landing: Landing::DoubleRestricted, ..Switches::DEFAULT }, ..NEUTRON };
     /// `neutreeko`: no neutral piece, and three in a row win.
-    Neutreeko = Row {
-        name: "neutreeko",
-        title: "Neutreeko",
-        start: "1p1p1/2P2/5/2p2/1P1P1 b p 1",
-        backend: Backend::Neutreeko,
-        ..PLAIN
-    };
+    Neutreeko("neutreeko", "Neutreeko") =
+        Rules { family: Family::Neutreeko, start: "1p1p1/2P2/5/2p2/1P1P1 b p 1", ..NEUTRON };
 }
 
 impl Variant {
-    /// The name in the protocol and on the command line.
-    pub const fn name(self) -> &'static str {
-        self.row().name
-    }
-
-    /// The number of files or of ranks, whichever is larger.
-    pub const fn size(self) -> u8 {
-        if self.files() > self.ranks() { self.files() } else { self.ranks() }
-    }
-
     /// The width of the board.
     pub const fn files(self) -> u8 {
-        Outline::of(self.row().start).files
+        Outline::of(self.rules().start).files
     }
 
     /// The height of the board.
     pub const fn ranks(self) -> u8 {
-        Outline::of(self.row().start).ranks
+        Outline::of(self.rules().start).ranks
     }
 
     /// The position in which a game begins.
     pub fn start(self) -> Position {
         Ruleset::from(self).start()
-    }
-
-    pub(crate) const fn row(self) -> &'static Row {
-        &ROWS[self as usize]
     }
 }
 

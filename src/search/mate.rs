@@ -118,7 +118,7 @@ impl<C: Cpu> Worker<'_, C> {
         let mut steps = Steps::new();
         self.draws.candidates(position, &mut steps);
         if steps.is_empty() || turns <= 0 {
-            return steps.is_empty() && favours_attacker(position.doom(), attacking, turns);
+            return steps.is_empty() && favours_attacker(position.forced_result(), attacking, turns);
         }
         if turns < TABLE_TURNS + i32::from(position.halfway()) {
             for &step in &steps {

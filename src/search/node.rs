@@ -115,7 +115,7 @@ impl<C: Cpu> Worker<'_, C> {
         let mut steps = Steps::new();
         self.draws.candidates(position, &mut steps);
         if steps.is_empty() {
-            return score::of_verdict(position.doom(), ply, turns_left);
+            return score::of_verdict(position.forced_result(), ply, turns_left);
         }
 
         // Step 4. Reverse futility: near the leaves, a static score far above beta is taken on trust.

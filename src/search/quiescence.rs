@@ -20,7 +20,7 @@ impl<C: Cpu> Worker<'_, C> {
                 if position.may_lose_within(1) {
                     position.candidates(&mut steps);
                     if steps.is_empty() {
-                        return score::of_verdict(position.doom(), ply, self.draws.turns_left(position, ply));
+                        return score::of_verdict(position.forced_result(), ply, self.draws.turns_left(position, ply));
                     }
                 }
                 if self.hurried {

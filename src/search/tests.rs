@@ -56,7 +56,7 @@ fn leaf<G: Searchable>(position: &G, ply: i32, alpha: i32, beta: i32, network: &
     let mut steps = Steps::new();
     position.candidates(&mut steps);
     let doomed = position.count_turns() == 0 || steps.is_empty();
-    if let Some(verdict) = position.verdict().or(doomed.then(|| position.doom())) {
+    if let Some(verdict) = position.verdict().or(doomed.then(|| position.forced_result())) {
         return score::of_verdict(verdict, ply, i32::MAX);
     }
     let mut best = -INFINITE;
@@ -114,6 +114,9 @@ fn go_mate_on_the_run_time_board_finds_the_same_wins() {
     let mut searcher = searcher(1);
     for (position, truth, _) in known_values() {
         let Score::Win(turns @ ..=5) = truth else { continue };
+        if position.ruleset().family() != crate::rules::Family::Neutron {
+            continue;
+        }
         let game = History::new(at_run_time(position.ruleset()).position(&position.to_string()).unwrap());
         searcher.clear();
         assert_eq!(search(&mut searcher, &game, &mate(turns), 1, true).lines[0].score, truth, "{position:?}");
@@ -150,7 +153,7 @@ fn no_mate_score_contradicts_a_known_value() {
     for threads in [1, 3] {
         let (mut searcher, mut proofs, mut variant) = (searcher(threads), 0, Variant::default());
         for (position, truth, _) in known_values() {
-            if std::mem::replace(&mut variant, position.variant()) != variant {
+            if std::mem::replace(&mut variant, position.ruleset().base()) != variant {
                 searcher.clear();
             }
             let limits = Limits { nodes: Some(20_000), ..Limits::default() };
@@ -171,7 +174,8 @@ fn no_mate_score_contradicts_a_known_value() {
 fn threads_leave_out_no_step_that_they_put_off() {
     let (mut searcher, mut searched) = (searcher(3), 0);
     for (position, truth, _) in known_values() {
-        if let (Score::Win(turns @ 5..=7) | Score::Loss(turns @ 5..=7), 5) = (truth, position.variant().files()) {
+        if let (Score::Win(turns @ 5..=7) | Score::Loss(turns @ 5..=7), 5) = (truth, position.ruleset().base().files())
+        {
             searcher.clear();
             let report = search(&mut searcher, &History::new(position), &depth(turns), 1, false);
             assert_eq!(report.lines[0].score, truth, "{position:?}");

@@ -2,7 +2,7 @@
 
 use super::{Board, FIFTY_MOVES, Man, attacks};
 use crate::rules::fen::{self, Fields, Flaw, Grid, Reading};
-use crate::rules::row::Switches;
+use crate::rules::keys::Switches;
 use crate::rules::{Color, Describe, Game, Outcome, Reason, Square, Tactics, squares};
 
 const KING: char = 'k';
@@ -12,7 +12,7 @@ const LETTERS: [char; 4] = ['p', 'n', 'b', 'r'];
 impl Board {
     /// Reads the ko, en passant and clock fields, and validates the position.
     pub(in crate::rules) fn read(fen: &mut Reading) -> Result<Self, Flaw> {
-        let (side, Switches { ko: ko_rule, double_step, .. }) = (fen.side, fen.ruleset.row().switches);
+        let (side, Switches { ko: ko_rule, double_step, .. }) = (fen.side, fen.ruleset.switches());
         let mut board = Self {
             colors: [0; 2],
             kinds: [0; 4],

@@ -203,7 +203,7 @@ impl Tactics for Board {
     }
 
     #[inline(always)]
-    fn doom(&self) -> Verdict {
+    fn forced_result(&self) -> Verdict {
         if self.in_check() { Verdict::Loss(0) } else { Verdict::Draw }
     }
 

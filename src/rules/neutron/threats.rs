@@ -111,7 +111,7 @@ impl<S: Shape> Tactics for Board<S> {
     }
 
     #[inline(always)]
-    fn doom(&self) -> Verdict {
+    fn forced_result(&self) -> Verdict {
         if self.neutron_due {
             return Verdict::Loss(u8::from(self.lane_is_open(!self.side)));
         }

@@ -3,17 +3,14 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::rules::{Family, Landing, Ruleset, Switches, Unplayable, Variant};
+use crate::rules::keys::{KEYS, Key};
+use crate::rules::{Ruleset, Unplayable, Variant};
 use crate::system::text::excerpt;
 
-const KEYS: [&str; 7] = ["base", "start", "neutron", "goal", "landing", "ko", "double-step"];
-const NEUTRON: [(&str, bool); 2] = [("slides", false), ("steps", true)];
-const GOAL: [(&str, bool); 2] = [("home", false), ("far", true)];
-const LANDING: [(&str, Landing); 3] = [
-    ("anywhere", Landing::Anywhere),
-    ("restricted", Landing::Restricted),
-    ("double-restricted", Landing::DoubleRestricted),
-];
+/// Every key that a table may have.
+fn key_names() -> impl Iterator<Item = &'static str> {
+    ["base", "start"].into_iter().chain(KEYS.iter().map(|key| key.name))
+}
 
 /// What is wrong, and at which byte of the text.
 pub struct Refusal {
@@ -48,7 +45,7 @@ impl<'a> Section<'a> {
         let mut entries: Vec<Entry> = Vec::new();
         for (key, value) in written {
             let (word, refuse) = (plain(key.get_ref()), |cause| Err(Refusal { at: key.span().start, cause }));
-            match KEYS.into_iter().find(|&known| known == word) {
+            match key_names().find(|&known| known == word) {
                 Some(key) if entries.iter().any(|entry| entry.key == key) => {
                     return refuse(format!("{key} is given twice"));
                 }
@@ -65,21 +62,14 @@ impl<'a> Section<'a> {
 
     /// The variant that has these keys, and otherwise `base`'s.
     pub fn derive(&self, base: Ruleset) -> Result<Ruleset, Refusal> {
-        let (mut start, mut switches) = (base.row().start, base.row().switches);
-        for &entry in &self.entries {
-            match entry.key {
-                key if !applies(key, base.family()) => {
-                    return Err(entry.refuse(format!("{key} has no meaning in a variant of {base}")));
-                }
-                "start" => start = entry.text()?,
-                "neutron" => switches.neutron_steps = entry.choice(&NEUTRON)?,
-                "goal" => switches.far_goal = entry.choice(&GOAL)?,
-                "landing" => switches.landing = entry.choice(&LANDING)?,
-                "ko" => switches.ko = entry.switch()?,
-                "double-step" => switches.double_step = entry.switch()?,
-                _ => {}
+        let mut switches = base.switches();
+        for (entry, key) in self.entries.iter().filter_map(|entry| Some((entry, Key::named(entry.key)?))) {
+            if !key.families.contains(&base.family()) {
+                return Err(entry.refuse(format!("{} has no meaning in a variant of {base}", key.name)));
             }
+            (key.set)(&mut switches, entry.choice(key.words)?);
         }
+        let start = self.entry("start").map_or(Ok(base.0.rules.start), Entry::text)?;
         Ruleset::define(self.name, base.base(), start, switches).map_err(|problem| match self.entry("start") {
             Some(entry) if !matches!(problem, Unplayable::Name | Unplayable::TooMany) => {
                 entry.refuse(problem.to_string())
@@ -98,25 +88,25 @@ impl<'a> Entry<'a> {
         self.value.get_ref().as_str().ok_or_else(|| self.refuse(format!("{} must be text in quotes", self.key)))
     }
 
-    fn switch(self) -> Result<bool, Refusal> {
-        self.value.get_ref().as_bool().map_or_else(|| self.choice(&[("true", true), ("false", false)]), Ok)
-    }
-
-    fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Refusal> {
-        let word = self.value.get_ref().as_str().map(plain);
-        choices.iter().find(|choice| Some(choice.0) == word.as_deref()).map(|choice| choice.1).ok_or_else(|| {
-            let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+    /// The index of the value among `words`.
+    fn choice(self, words: &[&str]) -> Result<usize, Refusal> {
+        let value = self.value.get_ref();
+        let word = value.as_str().map(plain).or(value.as_bool().map(|switch| switch.to_string()));
+        words.iter().position(|&known| Some(known) == word.as_deref()).ok_or_else(|| {
             let found = word.map_or(String::new(), |word| format!(", not '{}'", excerpt(&word)));
-            self.refuse(format!("{} must be {}{found}", self.key, names.join(" or ")))
+            self.refuse(format!("{} must be {}{found}", self.key, words.join(" or ")))
         })
     }
 }
 
 fn unknown_key(word: &str) -> String {
     let distance = |known: &&str| strsim::osa_distance(known, word);
-    match KEYS.into_iter().min_by_key(distance).filter(|nearest| distance(nearest) <= 2) {
+    match key_names().min_by_key(distance).filter(|nearest| distance(nearest) <= 2) {
         Some(nearest) => format!("unknown key '{word}'; the nearest is '{nearest}'"),
-        None => format!("unknown key '{word}'; the keys are {}, and start gives the board and pieces", KEYS.join(", ")),
+        None => {
+            let keys = Vec::from_iter(key_names()).join(", ");
+            format!("unknown key '{word}'; the keys are {keys}, and start gives the board and pieces")
+        }
     }
 }
 
@@ -124,32 +114,10 @@ fn plain(word: &str) -> String {
     word.trim().to_lowercase().replace(['_', ' '], "-")
 }
 
-fn applies(key: &str, family: Family) -> bool {
-    match key {
-        "neutron" | "goal" => family == Family::Neutron,
-        "landing" => family != Family::NeutralKing,
-        "ko" | "double-step" => family == Family::NeutralKing,
-        _ => true,
-    }
-}
-
-/// A variant as one inline table that needs no other. It has no double quote, so a PGN tag holds it as it is.
+/// A variant as one inline table that needs no other: its built-in base, its start, and the keys that differ from the
+/// base's.
 pub fn definition(ruleset: Ruleset) -> String {
-    fn word<T: PartialEq>(choices: &[(&str, T)], value: T) -> String {
-        choices.iter().filter(|choice| choice.1 == value).map(|choice| format!("'{}'", choice.0)).collect()
-    }
-    let Switches { neutron_steps, far_goal, landing, ko, double_step } = ruleset.row().switches;
-    let values = [
-        format!("'{}'", ruleset.base()),
-        format!("'{}'", ruleset.row().start),
-        word(&NEUTRON, neutron_steps),
-        word(&GOAL, far_goal),
-        word(&LANDING, landing),
-        ko.to_string(),
-        double_step.to_string(),
-    ];
-    let given = KEYS.into_iter().zip(values).filter(|(key, _)| applies(key, ruleset.family()));
-    format!("{{ {} }}", given.map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", "))
+    ruleset.0.rules.written_against(ruleset.base())
 }
 
 /// The same, unless the variant's name says it all.

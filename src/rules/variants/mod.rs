@@ -34,6 +34,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// The variants file, if they came from one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -51,7 +52,7 @@ impl Catalog {
     /// Also by its title, and whatever the spaces and hyphens, as a record may name it.
     pub(crate) fn find_loosely(&self, name: &str) -> Result<Ruleset, UnknownVariant> {
         let bare = |text: &str| text.to_lowercase().replace('×', "x").replace(|c: char| !c.is_alphanumeric(), "");
-        let is_meant = |ruleset: &Ruleset| [ruleset.name(), ruleset.row().title].map(bare).contains(&bare(name));
+        let is_meant = |ruleset: &Ruleset| [ruleset.name(), ruleset.title()].map(bare).contains(&bare(name));
         self.find(name).or_else(|unknown| self.all().find(is_meant).ok_or(unknown))
     }
 

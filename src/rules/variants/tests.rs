@@ -1,13 +1,13 @@
 use super::*;
 use crate::rules::Variant;
+use crate::rules::position::BoardCode;
 
 const SAMPLE: &str = include_str!("../../../tests/data/variants.toml");
 
 #[test]
 fn a_key_that_is_left_out_is_the_bases() {
     let text = "[a]\nbase = 'bobail'\ngoal = 'far'\n[b]\nbase = 'A'\nstart = 'ppp/3/1*1/PPP b n'";
-    let expected =
-        "{ base = 'bobail', start = 'ppp/3/1*1/PPP b n 1', neutron = 'steps', goal = 'far', landing = 'anywhere' }";
+    let expected = "{ base = 'bobail', start = 'ppp/3/1*1/PPP b n 1', goal = 'far' }";
     assert_eq!(definition(Catalog::parse(text).unwrap().find("b").unwrap()), expected);
 }
 
@@ -24,6 +24,40 @@ fn a_definition_gives_the_same_ruleset_again() {
         assert_eq!(parse_definition(ruleset.name(), &definition(ruleset)), Ok(ruleset));
     }
     assert_ne!(parse_definition("neutron", "{}"), Ok(Variant::Neutron.into()));
+}
+
+#[test]
+fn a_file_that_restates_a_built_in_game_gets_its_board_code_and_identity() {
+    for built_in in Ruleset::built_in() {
+        let restated = parse_definition("mine", &built_in.identity()).unwrap();
+        assert_eq!((restated.restates(), restated.0.code), (Some(built_in.base()), built_in.0.code));
+        assert!(restated.has_rules_of(built_in) && restated.identity() == built_in.identity());
+    }
+    let respelled =
+        parse_definition("mine", "{ base = 'bobail', neutron = 'slides', start = 'ppppp/23/2*2/5/PPPPP W P' }");
+    assert_eq!(respelled.unwrap().restates(), Some(Variant::Neutron));
+    let fewer = parse_definition("mine", "{ start = 'pppp1/5/2*2/5/PPPPP w p' }").unwrap();
+    assert_eq!((fewer.restates(), fewer.0.code), (None, BoardCode::RunTime));
+}
+
+#[test]
+fn a_signature_of_five_digits_gives_the_ruleset_of_its_keys() {
+    let chess = "rbnp4/rbnp4/pppp4/7k/8/PPPP4/RBNP4/RBNP4 w - - 0 1";
+    for (digits, keys) in [
+        (
+            "bobail 01201 ppp/1*1/3/PPP w p 1",
+            "bobail', start = 'ppp/1*1/3/PPP w p 1', neutron = 'slides', goal = 'far', landing = 'double-restricted'",
+        ),
+        (
+            &format!("neutralking 00010 {chess}"),
+            &format!("neutralking', start = '{chess}', ko = true, double-step = false"),
+        ),
+    ] {
+        let ruleset = Ruleset::from_signature(&format!("old {digits}")).unwrap();
+        assert_eq!(ruleset.signature(), format!("old {{ base = '{keys} }}"));
+        assert_eq!(Ruleset::from_signature(&ruleset.signature()), Some(ruleset));
+    }
+    assert_eq!(Ruleset::from_signature("old neutron 00301 ppp/1*1/3/PPP w p 1"), None);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::{Claim, Proof};
-use crate::rules::{Color, History, Move, Ruleset, Square, Step};
+use crate::rules::{Color, History, Move, Ruleset, Square, Step, Variant};
 use crate::system::memory;
 use crate::system::staged;
 
@@ -66,9 +66,14 @@ impl Proof {
         read().map_err(|problem| ProofError { path: path.to_owned(), problem })
     }
 
-    /// The abridged proof that comes with a variant.
+    /// The abridged proof of the start that is built in for these rules, under whatever name.
     pub fn built_in(ruleset: Ruleset) -> Option<Self> {
-        ruleset.row().proof.map(|bytes| Self::from_bytes(bytes).expect("a built-in proof is whole"))
+        let bytes = match ruleset.restates()? {
+            Variant::Neutron7 => include_bytes!("built-in/neutron7.proof"),
+            _ => return None,
+        };
+        let proof = Self::from_bytes(bytes).expect("a built-in proof is whole");
+        Some(Self { game: History::new(ruleset.start()), ..proof })
     }
 
     /// Fails, before the work is done, if the file holds something other than a proof or cannot be made.

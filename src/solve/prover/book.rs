@@ -30,8 +30,9 @@ impl Book {
     /// The book of the proof that is built in for a variant.
     pub fn built_in(ruleset: Ruleset) -> Option<&'static Self> {
         static BOOKS: [OnceLock<Option<Book>>; Variant::ALL.len()] = [const { OnceLock::new() }; Variant::ALL.len()];
-        let read = || Proof::built_in(ruleset).map(|proof| Self::of(&proof).expect("a built-in proof is valid"));
-        ruleset.row().proof.and_then(|_| BOOKS[ruleset.base() as usize].get_or_init(read).as_ref())
+        let variant = ruleset.restates()?;
+        let read = || Proof::built_in(variant.into()).map(|proof| Self::of(&proof).expect("a built-in proof is valid"));
+        BOOKS[variant as usize].get_or_init(read).as_ref()
     }
 
     /// The proof must be of this book's game.

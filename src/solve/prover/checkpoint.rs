@@ -1,7 +1,7 @@
 //! The solver's table on disk, from which a run goes on.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,12 +10,13 @@ use crc32fast::Hasher;
 use super::prover::Prover;
 use super::table::Entry;
 use super::turns::Repetitions;
-use crate::rules::History;
+use crate::rules::{History, Ruleset};
 use crate::system::staged::{self, StagedFile};
 
 const MAGIC: &[u8; 8] = b"NEUTCKPT";
 /// It covers the hash keys too, which the entries are stored under.
 const VERSION: u8 = 1;
+const MAX_SIGNATURE: u64 = 1000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", path.display())]
@@ -51,7 +52,8 @@ impl From<io::Error> for Problem {
 /// One problem's checkpoint. Holding this keeps other runs out of it.
 pub struct Checkpoint {
     path: PathBuf,
-    /// The game, the position, and the positions to avoid.
+    ruleset: Ruleset,
+    /// The position, and the positions to avoid.
     problem: Vec<u8>,
     _lock: File,
 }
@@ -63,8 +65,8 @@ impl Checkpoint {
         lock_path.push(".lock");
         let lock = staged::lock(lock_path.as_ref()).map_err(|error| fail(error.into()))?.ok_or(fail(Problem::Busy))?;
         let (position, avoided) = (game.position(), Repetitions::of(game).hashes);
-        let problem = format!("{}\n{:x}\n{avoided:x?}\n", position.ruleset().signature(), position.key());
-        Ok(Self { path: path.to_owned(), problem: problem.into_bytes(), _lock: lock })
+        let problem = format!("{:x}\n{avoided:x?}\n", position.key());
+        Ok(Self { path: path.to_owned(), ruleset: position.ruleset(), problem: problem.into_bytes(), _lock: lock })
     }
 
     /// Fills the prover's table, of whatever size, and returns the time spent so far. `None` if there is no file yet.
@@ -83,7 +85,8 @@ impl Checkpoint {
             let mut staged = StagedFile::create(&self.path)?;
             let (mut out, mut sum) = (BufWriter::with_capacity(1 << 20, &mut staged.file), Hasher::new());
             let counts = [prover.nodes, spent.as_millis() as u64, prover.table.entries().count() as u64];
-            let header = [&MAGIC[..], &[VERSION], &self.problem, counts.map(u64::to_le_bytes).as_flattened()].concat();
+            let (signature, counts) = (self.ruleset.signature() + "\n", counts.map(u64::to_le_bytes));
+            let header = [&MAGIC[..], &[VERSION], signature.as_bytes(), &self.problem, counts.as_flattened()].concat();
             sum.update(&header);
             out.write_all(&header)?;
             for entry in prover.table.entries().map(|entry| entry.0.map(u64::to_le_bytes)) {
@@ -97,15 +100,25 @@ impl Checkpoint {
         write().map_err(|error| self.error(Problem::Io(error)))
     }
 
-    fn read(&self, mut input: impl Read, prover: &mut Prover) -> Result<Duration, Problem> {
+    fn read(&self, mut input: impl BufRead, prover: &mut Prover) -> Result<Duration, Problem> {
         let mut header = Vec::new();
-        (&mut input).take((MAGIC.len() + 1 + self.problem.len()) as u64).read_to_end(&mut header)?;
-        match header.strip_prefix(MAGIC).ok_or(Problem::Foreign)? {
-            [VERSION, problem @ ..] if problem == self.problem => {}
-            [VERSION, problem @ ..] if !self.problem.starts_with(problem) => return Err(Problem::OtherPosition),
-            [] | [VERSION, ..] => return Err(Problem::Truncated),
-            &[version, ..] => return Err(Problem::Version(version)),
+        (&mut input).take(MAGIC.len() as u64 + 1).read_to_end(&mut header)?;
+        match *header.strip_prefix(MAGIC).ok_or(Problem::Foreign)? {
+            [VERSION] => {}
+            [version] => return Err(Problem::Version(version)),
+            _ => return Err(Problem::Truncated),
         }
+        let (mut signature, mut problem) = (Vec::new(), Vec::new());
+        (&mut input).take(MAX_SIGNATURE).read_until(b'\n', &mut signature)?;
+        (&mut input).take(self.problem.len() as u64).read_to_end(&mut problem)?;
+        let ruleset = str::from_utf8(&signature).ok().and_then(|line| Ruleset::from_signature(line.trim_end()));
+        if problem.len() < self.problem.len() && self.problem.starts_with(&problem) {
+            return Err(Problem::Truncated);
+        }
+        if problem != self.problem || !ruleset.is_some_and(|ruleset| ruleset.has_rules_of(self.ruleset)) {
+            return Err(Problem::OtherPosition);
+        }
+        header.extend(signature.into_iter().chain(problem));
         let mut sum = Hasher::new();
         sum.update(&header);
         let mut word = || {

@@ -160,7 +160,11 @@ impl<'a, C: Cpu> Worker<'a, C> {
     #[inline(always)]
     fn expand<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim) -> Standing {
         if aim.within == 0 {
-            return self.shared.repetitions.doom(position).map_or(Standing::HOPELESS, |verdict| aim.judge(verdict));
+            return self
+                .shared
+                .repetitions
+                .forced_result(position)
+                .map_or(Standing::HOPELESS, |verdict| aim.judge(verdict));
         }
         let (first, next_aim) = (self.branches.len(), aim.next());
         let others = self.shared.repetitions.for_each_turn(
@@ -205,8 +209,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
         }
         // An attacker without a safe turn is rare, and shows as soon as it is expanded.
         let mobility = if aim.attacking { 1 } else { position.mobility_up_to(cost::MANY_REPLIES) };
-        let doom = if mobility == 0 { repetitions.doom(position) } else { None };
-        match doom {
+        let forced_result = if mobility == 0 { repetitions.forced_result(position) } else { None };
+        match forced_result {
             Some(verdict) => aim.judge(verdict),
             None if aim.within > u8::from(!aim.attacking) => Standing::open(mobility.max(1) as f32),
             None => Standing::HOPELESS,

@@ -36,7 +36,7 @@ impl Repetitions {
         let mut firsts = Steps::new();
         steps_to_search(position, self.win_was_missed, &mut firsts);
         if firsts.is_empty() {
-            return Continue(position.doom());
+            return Continue(position.forced_result());
         }
         for &first in &firsts {
             let halfway = position.play(first);
@@ -55,7 +55,7 @@ impl Repetitions {
 
     /// The result of a position that has no verdict, if every turn loses at a glance or there is none.
     #[inline(never)]
-    pub fn doom(&self, position: &impl Tactics) -> Option<Verdict> {
+    pub fn forced_result(&self, position: &impl Tactics) -> Option<Verdict> {
         self.for_each_turn(position, |_, _| Break(())).continue_value()
     }
 }

@@ -94,7 +94,7 @@ impl Setup {
                 Some(_) => setup.waiter |= 1 << square,
             }
         }
-        if white == position.ruleset().row().switches.far_goal { setup.map(flip) } else { setup }
+        if white == position.ruleset().has_far_goal() { setup.map(flip) } else { setup }
     }
 
     /// The position with White to move the neutron, as FEN.

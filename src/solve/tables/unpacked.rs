@@ -118,7 +118,7 @@ fn best_of<G: Tactics>(board: &G, mut worth: impl FnMut(&G) -> Result<Value, Pro
         board.candidates(&mut steps);
     }
     if steps.is_empty() {
-        return Ok(match verdict.unwrap_or_else(|| board.doom()) {
+        return Ok(match verdict.unwrap_or_else(|| board.forced_result()) {
             Verdict::Win(turns) => Value::Win(turns.into()),
             Verdict::Loss(turns) => Value::Loss(turns.into()),
             Verdict::Draw => Value::Draw,
