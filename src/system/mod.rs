@@ -3,6 +3,7 @@
 
 pub(crate) mod cpu;
 pub mod memory;
+pub mod output;
 pub mod pacer;
 pub mod shard;
 pub mod staged;

@@ -3,6 +3,7 @@
 mod chaos;
 mod dialogues;
 mod faults;
+mod outputs;
 mod process;
 mod promises;
 mod protocol;
