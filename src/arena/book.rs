@@ -36,7 +36,12 @@ pub struct Judge {
 
 impl BalancedOpenings {
     pub fn new(candidates: RandomLines, judge: Judge, threads: usize) -> Result<Self, EngineError> {
-        let engine = |_| Engine::new().and_then(|mut engine| engine.set_hash(HASH_MEGABYTES).map(|()| engine));
+        let engine = |_| {
+            let mut engine = Engine::new()?;
+            // A book must not depend on the tables that this machine has.
+            engine.set_table_path(None);
+            engine.set_hash(HASH_MEGABYTES).map(|()| engine)
+        };
         let engines = (0..threads).map(engine).collect::<Result<_, _>>()?;
         Ok(Self { candidates, judge, engines, drawn: 0, seen: HashSet::new(), found: Vec::new().into_iter() })
     }

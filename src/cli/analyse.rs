@@ -12,13 +12,11 @@ use super::common::{EncodingArg, EngineArgs, PositionArgs, hash_parser, threads_
 use super::files::keep_apart;
 use super::streams::note;
 use super::thinking::{ExactArg, ThinkingArgs, think};
-use neutron::engine::json;
-use neutron::engine::wording::in_words;
+use neutron::engine::jobs::{SearchRequest, SearchResult, to_json};
 use neutron::engine::wording::texts;
 use neutron::engine::{Engine, batch};
 use neutron::record::{Listed, PositionList};
-use neutron::rules::{Color, Ruleset};
-use neutron::search::{Line, Report};
+use neutron::rules::Ruleset;
 use neutron::system::text::shortened;
 
 #[derive(clap::Args)]
@@ -50,17 +48,19 @@ pub struct Args {
 
 struct Analysis {
     listed: Listed,
-    report: Report,
+    result: SearchResult,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let [network, proof] = args.thinking.knowledge.files();
     keep_apart(&[("the input", args.file.as_deref()), network, proof, args.position.variant.catalog.file()], &[]);
     let (variant, _) = args.position.variant.read()?;
+    let lines = args.multipv.map_or(if args.json { 1 } else { 3 }, NonZero::get);
+    let request = SearchRequest { multipv: Some(lines.min(Engine::MAX_MULTI_PV)), ..args.thinking.search() };
     let Some(path) = &args.file else {
         let game = args.thinking.limited(args.position.game()?);
-        let report = think(&mut args.engine(variant, args.threads.unwrap_or(1))?, &game, &args.thinking.limits());
-        return Ok(args.print(&Analysis { listed: Listed::new(game), report })?);
+        let result = think(&mut args.engine(variant, args.threads.unwrap_or(1))?, &game, &request);
+        return Ok(args.print(&Analysis { listed: Listed::new(game), result })?);
     };
 
     let positions = PositionList::new(args.encoding.open(path)?, variant);
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let analyses = batch::in_order(engines, positions, move |engine, entry| {
         entry.map(|listed| {
             let listed = Listed { game: thinking.limited(listed.game), ..listed };
-            Analysis { report: think(engine, &listed.game, &thinking.limits()), listed }
+            Analysis { result: think(engine, &listed.game, &request), listed }
         })
     })?;
     let (mut status, mut any, mut solved, mut tests) = (ExitCode::SUCCESS, false, 0, 0);
@@ -101,13 +101,12 @@ impl Args {
     fn engine(&self, variant: Ruleset, threads: usize) -> anyhow::Result<Engine> {
         let mut engine = self.thinking.knowledge.engine(EngineArgs { threads, hash: self.hash })?;
         self.thinking.knowledge.prepare(&mut engine, variant);
-        engine.set_multi_pv(self.multipv.map_or(if self.json { 1 } else { 3 }, NonZero::get));
         Ok(engine)
     }
 
     fn print(&self, analysis: &Analysis) -> io::Result<ExitCode> {
-        let (number, Analysis { listed: Listed { game, .. }, report }) = (analysis.line(), analysis);
-        if self.require.exact && !report.exact {
+        let (number, Analysis { listed: Listed { game, .. }, result }) = (analysis.line(), analysis);
+        if self.require.exact && !result.exact {
             let place = number.map_or(String::new(), |number| format!("line {number}: "));
             note(format_args!("error: {place}{}", self.thinking.knowledge.not_exact(&game.position())));
             return Ok(ExitCode::FAILURE);
@@ -116,7 +115,7 @@ impl Args {
             writeln!(io::stdout(), "{}", analysis.json())?;
         } else {
             analysis.write(&mut io::stdout().lock())?;
-            self.thinking.knowledge.suggest_table(&game.position(), report);
+            self.thinking.knowledge.suggest_table(&game.position(), result.best.score, result.exact);
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -129,54 +128,39 @@ impl Analysis {
     }
 
     fn is_solved(&self) -> Option<bool> {
-        self.listed.is_solved_by(self.report.best_move)
+        self.listed.is_solved_by(self.result.bestmove)
     }
 
     fn json(&self) -> serde_json::Value {
-        let Self { listed: Listed { game, id, .. }, report } = self;
-        let line = |line: &Line| json!({ "score": json::score(line.score), "lowerbound": line.lower_bound, "pv": texts(&line.moves) });
-        json!({
-            "input_line": self.line(),
-            "id": id,
-            "solved": self.is_solved(),
-            "variant": game.position().ruleset().name(),
-            "fen": game.position().to_string(),
-            "bestmove": report.best_move.map(|turn| turn.to_string()),
-            "score": json::score(report.lines[0].score),
-            "lowerbound": report.lines[0].lower_bound,
-            "exact": report.exact,
-            "depth": report.depth,
-            "nodes": report.nodes,
-            "pv": texts(&report.lines[0].moves),
-            "lines": report.lines.iter().map(line).collect::<Vec<_>>(),
-        })
+        let mut object = to_json(&self.result);
+        // Without the time, the same search prints the same line.
+        object.as_object_mut().expect("a result is an object").remove("time");
+        object["input_line"] = json!(self.line());
+        object["id"] = json!(self.listed.id);
+        object["solved"] = json!(self.is_solved());
+        object
     }
 
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let (position, report) = (self.listed.game.position(), &self.report);
+        let (position, result) = (self.listed.game.position(), &self.result);
         let id = self.listed.id.as_ref().map_or(String::new(), |id| format!(", {}", shortened(id, 200)));
         let place = self.line().map_or(String::new(), |number| format!("Line {number}{id}: "));
         writeln!(out, "{place}{position}\n\n{}\n", position.diagram())?;
         if let Some(outcome) = self.listed.game.outcome() {
             writeln!(out, "The game is over. {outcome}.")?;
         }
-        if report.best_move.is_some() {
-            let basis = match report.exact {
+        if result.bestmove.is_some() {
+            let basis = match result.exact {
                 true => "Exact values, from the table".to_owned(),
-                false => format!("Depth {}, {} nodes; scores above 0 favour White", report.depth, report.nodes),
+                false => format!("Depth {}, {} nodes; scores above 0 favour White", result.depth, result.nodes),
             };
             writeln!(out, "{} to move. {basis}.", position.side_to_move())?;
-            for (rank, line) in (1..).zip(&report.lines) {
-                let (score, moves) = (in_words(line.score, position.side_to_move(), report.exact), texts(&line.moves));
-                let score = match position.side_to_move() {
-                    _ if !line.lower_bound => score,
-                    Color::White => format!("{score} or more"),
-                    Color::Black => format!("{score} or less"),
-                };
+            for (rank, line) in (1..).zip(&result.lines) {
+                let (score, moves) = (&line.words, texts(&line.pv));
                 writeln!(
                     out,
                     "{}",
-                    format!("{rank:>3}. {:<10} {score:<24} {}", moves[0], moves[1..].join(" ")).trim_end()
+                    format!("{rank:>3}. {:<10} {score:<32} {}", moves[0], moves[1..].join(" ")).trim_end()
                 )?;
             }
         }

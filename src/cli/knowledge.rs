@@ -8,7 +8,7 @@ use super::files::Named;
 use super::streams::note;
 use neutron::engine::Engine;
 use neutron::rules::{Position, Ruleset};
-use neutron::search::{Report, Score};
+use neutron::search::Score;
 use neutron::solve::tables::{self, Neutreeko, Table, TableKind};
 
 #[derive(Clone, clap::Args)]
@@ -31,7 +31,7 @@ impl KnowledgeArgs {
     pub fn engine(&self, resources: EngineArgs) -> anyhow::Result<Engine> {
         let dir =
             Engine::table_folder(self.table_path.clone()).map_err(|error| anyhow::anyhow!("--table-path {error}"))?;
-        let mut engine = Engine::with_all_knowledge()?;
+        let mut engine = Engine::new()?;
         engine.set_hash(resources.hash)?;
         engine.set_threads(resources.threads)?;
         engine.set_eval_file(self.eval_file.as_deref())?;
@@ -63,15 +63,15 @@ impl KnowledgeArgs {
         if let Some(own) = engine.proof_ruleset().filter(|&own| own != variant) {
             note(format_args!("warning: --proof-file is of {}", own.unlike(variant)));
         }
-        if let Some(own) = engine.misfit(variant) {
+        if let Some(own) = engine.network_mismatch(variant) {
             note(format_args!("warning: --eval-file is for {own}, and is not used in {variant}"));
         }
     }
 
     /// Says, once, how to get exact values where only a table is missing.
-    pub fn suggest_table(&self, position: &Position, report: &Report) {
+    pub fn suggest_table(&self, position: &Position, score: Score, exact: bool) {
         static SUGGESTED: Once = Once::new();
-        let undecided = matches!(report.lines[0].score, Score::Centipawns(_)) && !report.exact;
+        let undecided = matches!(score, Score::Centipawns(_)) && !exact;
         if let Some(command) = self.build_command(position).filter(|_| undecided && !self.no_tables) {
             SUGGESTED.call_once(|| note(format_args!("note: for exact values in this game, run `{command}` once")));
         }

@@ -10,10 +10,10 @@ use super::common::{EngineArgs, PositionArgs, Side};
 use super::thinking::{ThinkingArgs, think};
 use super::{drawing, quiz};
 use neutron::engine::Engine;
-use neutron::engine::wording::{in_words, numbering, texts};
+use neutron::engine::jobs::SearchRequest;
+use neutron::engine::wording::{numbering, texts};
 use neutron::record::{Fault, Record, Typed, typed_turn};
 use neutron::rules::{Color, Family, History, Ruleset, Step};
-use neutron::search::Limits;
 use neutron::system::text::{LongLine, excerpt, read_line};
 
 const COMMANDS: &str = "Commands: hint, moves, board, fen, undo, switch (sides), rules, new, pgn, quit.";
@@ -43,7 +43,7 @@ pub struct Args {
 
 struct Sitting {
     engine: Engine,
-    limits: Limits,
+    search: SearchRequest,
     skill: u8,
     human: Color,
     game: History,
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let variant = game.start().ruleset();
     let mut sitting = Sitting {
         engine: args.thinking.knowledge.engine(args.engine)?,
-        limits: args.thinking.limits(),
+        search: args.thinking.search(),
         skill: args.skill,
         human: args.color.into(),
         game,
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     sitting.engine.set_seed(args.seed);
     args.thinking.knowledge.prepare(&mut sitting.engine, variant);
     if let Some(file) = &args.puzzles {
-        return quiz::run(file, variant, &mut sitting.engine, &sitting.limits, &mut sitting.out);
+        return quiz::run(file, variant, &mut sitting.engine, &sitting.search, &mut sitting.out);
     }
     writeln!(sitting.out, "You play {} in {variant} against skill level {}.", sitting.human, args.skill)?;
     writeln!(sitting.out, "{}\n{}{COMMANDS}", rules(variant), sitting.example())?;
@@ -151,7 +151,7 @@ impl Sitting {
         let position = self.game.position();
         if self.game.outcome().is_none() && position.side_to_move() != self.human {
             self.engine.set_skill_level(self.skill);
-            let turn = think(&mut self.engine, &self.game, &self.limits).best_move.expect("the game is not over");
+            let turn = think(&mut self.engine, &self.game, &self.search).bestmove.expect("the game is not over");
             writeln!(self.out, "The engine plays {} {turn}", numbering(&position))?;
             self.game.push(turn);
         }
@@ -161,10 +161,9 @@ impl Sitting {
 
     fn hint(&mut self) -> io::Result<()> {
         self.engine.set_skill_level(Engine::MAX_SKILL_LEVEL);
-        let report = think(&mut self.engine, &self.game, &self.limits);
-        let score = in_words(report.lines[0].score, self.game.position().side_to_move(), report.exact);
-        match report.best_move.filter(|_| self.game.outcome().is_none()) {
-            Some(turn) => writeln!(self.out, "Hint: {turn} ({score})"),
+        let result = think(&mut self.engine, &self.game, &self.search);
+        match result.bestmove.filter(|_| self.game.outcome().is_none()) {
+            Some(turn) => writeln!(self.out, "Hint: {turn} ({})", result.best.words),
             None => writeln!(self.out, "The game is over."),
         }
     }

@@ -12,11 +12,9 @@ use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
 use neutron::engine::Engine;
-use neutron::engine::annotation::puzzle_epd;
-use neutron::engine::json;
-use neutron::engine::puzzles::{Finder, Puzzle};
+use neutron::engine::jobs::{Job, PuzzlesProgress, PuzzlesRequest, to_json};
 use neutron::record::Record;
-use neutron::rules::{Position, Ruleset};
+use neutron::rules::{History, Ruleset};
 use neutron::search::Control;
 
 const AFTER_HELP: &str = "\
@@ -49,6 +47,9 @@ pub struct Args {
     max_turns: Option<u32>,
     #[command(flatten)]
     knowledge: KnowledgeArgs,
+    /// A Neutron game is drawn when the move number passes this; 0 means never
+    #[arg(long, value_name = "N", default_value_t = History::DEFAULT_MOVE_LIMIT)]
+    move_limit: u32,
     /// Print one JSON object a puzzle, instead of EPD
     #[arg(long)]
     json: bool,
@@ -59,56 +60,58 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (variant, _) = args.records.variant.read()?;
     let mut engine = args.knowledge.engine(EngineArgs { threads: 1, hash: Engine::DEFAULT_HASH })?;
     args.knowledge.prepare(&mut engine, variant);
-    let wanted = args.count.or(args.file.is_none().then_some(10)).map_or(u64::MAX, u64::from);
-    let bar = if wanted == u64::MAX { ProgressBar::hidden() } else { ProgressBar::new(wanted) };
-    let (control, mut status) = (Control::default(), ExitCode::SUCCESS);
-    let mut finder = Finder::new(&mut engine, &control, args.min_turns, args.max_turns);
-    let print = |puzzle: Option<Puzzle>, game: u32| {
-        let Some(puzzle) = puzzle else { return Ok(()) };
-        let id = puzzle.id(game);
-        let line = if args.json { json::puzzle(&puzzle, &id).to_string() } else { puzzle_epd(&puzzle, &id) };
-        bar.inc(1);
-        bar.suspend(|| writeln!(io::stdout(), "{line}"))
+    let wanted = args.count.map(|count| count as usize).or(args.file.is_none().then_some(10));
+    let request = PuzzlesRequest {
+        count: wanted.unwrap_or(usize::MAX),
+        games: args.games,
+        seed: args.seed,
+        minturns: args.min_turns,
+        maxturns: args.max_turns,
+        ..PuzzlesRequest::default()
     };
-    let wants_more = || bar.position() < wanted;
+    let limited = |mut game: History| {
+        game.set_move_limit(args.move_limit);
+        game
+    };
 
-    if let Some(path) = &args.file {
-        for (number, game) in (1..).zip(args.records.reader(path)?).take_while(|_| wants_more()) {
-            match game.map_err(|error| error.to_string()).and_then(|game| positions_of(&game, number, variant)) {
-                Ok(positions) => {
-                    for position in positions.iter().take_while(|_| wants_more()) {
-                        print(finder.at(position)?, number)?;
-                    }
-                }
-                Err(cause) => {
+    let bar = wanted.map_or(ProgressBar::hidden(), |wanted| ProgressBar::new(wanted as u64));
+    let (control, mut printed, mut status) = (&Control::default(), Ok(()), ExitCode::SUCCESS);
+    let print = &mut |progress: &PuzzlesProgress| {
+        let Some(puzzle) = &progress.puzzle else { return };
+        let line = if args.json { to_json(puzzle).to_string() } else { puzzle.to_epd() };
+        bar.inc(1);
+        printed = bar.suspend(|| writeln!(io::stdout(), "{line}")).inspect_err(|_| control.stop());
+    };
+    let result = match &args.file {
+        None => request.run(&mut engine, &limited(History::new(variant.start())), control, print),
+        Some(path) => {
+            let games = (1..).zip(args.records.reader(path)?).filter_map(|(number, record)| {
+                let game =
+                    record.map_err(|error| error.to_string()).and_then(|record| game_of(&record, number, variant));
+                let game = game.inspect_err(|cause| {
                     note(format_args!("error: game {number}, {cause}"));
                     status = ExitCode::FAILURE;
-                }
-            }
+                });
+                Some((number, limited(game.ok()?)))
+            });
+            request.run_on_games(&mut engine, games, control, print)
         }
-    } else {
-        for number in (1..=args.games).take_while(|_| wants_more()) {
-            print(finder.in_casual_game(variant, args.seed, number)?, number)?;
-        }
-    }
-    let found = bar.position();
+    };
     bar.finish_and_clear();
+    printed?;
+    let found = result?.puzzles.len();
     ensure!(found > 0, "found no position with exactly one solution that can be proved");
-    if found < wanted && wanted < u64::MAX {
+    if let Some(wanted) = wanted.filter(|&wanted| found < wanted) {
         note(format_args!("warning: found only {found} of {wanted} puzzles"));
     }
     Ok(status)
 }
 
 /// A list of positions has no place for their variant, so all must have the same.
-fn positions_of(game: &Record, number: u32, variant: Ruleset) -> Result<Vec<Position>, String> {
-    game.warnings.iter().for_each(|warning| note(format_args!("warning: game {number}: {warning}")));
-    if game.start.ruleset() != variant {
-        return Err(format!("it is of {}; name its game with --variant", game.start.ruleset().unlike(variant)));
+fn game_of(record: &Record, number: u32, variant: Ruleset) -> Result<History, String> {
+    record.warnings.iter().for_each(|warning| note(format_args!("warning: game {number}: {warning}")));
+    if record.start.ruleset() != variant {
+        return Err(format!("it is of {}; name its game with --variant", record.start.ruleset().unlike(variant)));
     }
-    let later = game.turns.iter().scan(game.start, |position, turn| {
-        *position = position.play(turn.mv);
-        Some(*position)
-    });
-    Ok(std::iter::once(game.start).chain(later).collect())
+    Ok(record.history())
 }

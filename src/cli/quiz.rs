@@ -10,11 +10,11 @@ use super::common::EncodingArg;
 use super::drawing;
 use super::thinking::think;
 use neutron::engine::Engine;
+use neutron::engine::jobs::SearchRequest;
 use neutron::engine::puzzles::variant_in;
-use neutron::engine::wording::{in_words, texts};
+use neutron::engine::wording::texts;
 use neutron::record::{PositionList, Typed, typed_turn};
 use neutron::rules::{History, Move, Ruleset, Step};
-use neutron::search::Limits;
 use neutron::system::text::{LongLine, excerpt, read_line, shortened};
 
 enum Answer {
@@ -27,7 +27,7 @@ pub fn run(
     file: &Path,
     variant: Ruleset,
     engine: &mut Engine,
-    limits: &Limits,
+    search: &SearchRequest,
     out: &mut impl Write,
 ) -> Result<ExitCode> {
     let puzzles = PositionList::new(EncodingArg::default().open(file)?, variant).collect::<Result<Vec<_>, _>>();
@@ -48,14 +48,11 @@ pub fn run(
         writeln!(out, "\nPuzzle {number} of {}. {} to move.{task}", puzzles.len(), position.side_to_move())?;
         drawing::draw(out, &puzzle.game)?;
         let mut line_of = |turn: Move| {
-            let mut limits = limits.clone();
-            limits.search_moves = vec![turn];
-            let report = think(engine, &puzzle.game, &limits);
-            let line = &report.lines[0];
-            let shown = texts(&line.moves[..line.moves.len().min(7)]).join(" ");
+            let request = SearchRequest { searchmoves: vec![turn.to_string()], ..search.clone() };
+            let line = think(engine, &puzzle.game, &request).best;
+            let shown = texts(&line.pv[..line.pv.len().min(7)]).join(" ");
             // The task has said what the solution is worth, and may know better than a short search.
-            let worth = in_words(line.score, position.side_to_move(), report.exact);
-            if puzzle.best.contains(&turn) { shown } else { format!("{shown} ({worth})") }
+            if puzzle.best.contains(&turn) { shown } else { format!("{shown} ({})", line.words) }
         };
         match ask(&puzzle.game, puzzle.best[0], out)? {
             Answer::Quit => break,

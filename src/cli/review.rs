@@ -11,8 +11,8 @@ use super::common::{EngineArgs, RecordArgs};
 use super::files::keep_apart;
 use super::review_report::Reviewed;
 use super::streams::{even_if_closed, note};
-use super::thinking::{self, ExactArg, ThinkingArgs};
-use neutron::engine::json;
+use super::thinking::{ExactArg, ThinkingArgs};
+use neutron::engine::jobs::{Job, ReviewRequest, to_json};
 use neutron::search::Control;
 use neutron::system::staged::StagedFile;
 
@@ -66,23 +66,26 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         args.thinking.knowledge.prepare(&mut engine, record.start.ruleset());
         let bar = ProgressBar::new(record.turns.len() as u64);
-        let review = engine.review_with(&game, &args.thinking.limits(), &Control::default(), |_| bar.inc(1));
-        let review = review.expect("nothing stops it");
-        let judgements = &review.turns;
+        let request = ReviewRequest { result: Some(record.result.to_string()), ..args.thinking.review() };
+        let mut review = request.run(&mut engine, &game, &Control::default(), &mut |_| bar.inc(1))?;
         bar.finish_and_clear();
-        judgements.iter().for_each(|judgement| thinking::warn(&judgement.report));
-        if let Some(turn) = judgements.iter().find(|turn| args.require.exact && !turn.report.exact) {
-            note(format_args!("error: game {number}: {}", args.thinking.knowledge.not_exact(&turn.position)));
+        review.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        review.warnings.extend(record.warnings.iter().cloned());
+        review.game = number;
+        let reviewed = Reviewed { record: &record, outcome, review: &review };
+        if let Some(turn) = review.turns.iter().find(|turn| args.require.exact && !turn.exact) {
+            note(format_args!("error: game {number}: {}", args.thinking.knowledge.not_exact(&reviewed.before(turn))));
             status = ExitCode::FAILURE;
             continue;
         }
 
         let printed = if args.json {
-            writeln!(io::stdout(), "{}", json::review(&review, &record, number))
+            writeln!(io::stdout(), "{}", to_json(&review))
         } else {
-            let printed =
-                Reviewed { number, record: &record, outcome, review: &review }.write(&mut io::stdout().lock());
-            judgements.iter().for_each(|turn| args.thinking.knowledge.suggest_table(&turn.position, &turn.report));
+            let printed = reviewed.write(&mut io::stdout().lock());
+            for turn in &review.turns {
+                args.thinking.knowledge.suggest_table(&reviewed.before(turn), turn.bestscore, turn.exact);
+            }
             printed
         };
         let Some(staged) = &mut annotated else {
@@ -90,7 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             continue;
         };
         even_if_closed(printed)?;
-        record.annotate(&review);
+        record.annotate_turns(&review.turns);
         staged.file.write_all(record.to_string().as_bytes()).map_err(unwritten)?;
     }
     anyhow::ensure!(any, "there is no game in {}; write turns like 1. b1b4 c3d2,b5a4", args.file.display());

@@ -2,82 +2,93 @@
 
 use std::io::{self, Write};
 
-use neutron::engine::annotation::{LINE_TURNS, advice, best_score, label, score_after};
+use neutron::engine::jobs::{Marks, Player, ReviewResult, ReviewedTurn};
 use neutron::engine::wording::{numbering, texts};
-use neutron::engine::{Judgement, Review, Summary};
 use neutron::record::{GameResult, Record};
-use neutron::rules::{Color, Move, Outcome};
+use neutron::rules::{Color, Move, Outcome, Position};
 
-const SIDES: [Color; 2] = [Color::White, Color::Black];
+/// The turns of a line that are shown after its first.
+const LINE_TURNS: usize = 6;
 
 pub struct Reviewed<'a> {
-    pub number: usize,
     pub record: &'a Record,
     pub outcome: Option<Outcome>,
-    pub review: &'a Review,
+    pub review: &'a ReviewResult,
 }
 
 impl Reviewed<'_> {
-    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let Self { number, record, outcome, review } = *self;
-        let turns = &review.turns;
-        let players = record.tag("White").zip(record.tag("Black")).map(|(white, black)| format!("{white} - {black}"));
-        let known = [record.tag("Event").map(str::to_owned), players, Some(record.start.ruleset().to_string())];
-        let title: Vec<String> =
-            known.into_iter().flatten().filter(|text| !["?", "? - ?"].contains(&text.as_str())).collect();
-        writeln!(out, "Game {number}: {}", title.join(", ").replace(char::is_control, " "))?;
-        match turns.iter().all(|turn| turn.report.exact) {
-            true => writeln!(out, "Exact values, from the table. Each counts the turn beside it.\n")?,
-            false => writeln!(
-                out,
-                "Wins are proved, in at most so many turns with the one beside them; scores above 0 favour White.\n"
-            )?,
-        }
+    /// The position in which a turn was played.
+    pub fn before(&self, turn: &ReviewedTurn) -> Position {
+        self.record.start.ruleset().position(&turn.fen).expect("the review wrote this FEN")
+    }
 
-        for turn in turns {
-            let (mark, advice) =
-                label(turn).map(|label| (label.mark.to_string(), advice(turn, &label))).unwrap_or_default();
-            let played = format!("{}{mark}", turn.played());
-            let row = format!("{:<7}{played:<13}{:<25}{advice}", numbering(&turn.position), score_after(turn));
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        self.write_title(out)?;
+        for turn in &self.review.turns {
+            let played = format!("{}{}", turn.played, turn.mark.map(|mark| mark.to_string()).unwrap_or_default());
+            let advice = turn.advice.as_deref().unwrap_or_default();
+            let row = format!("{:<7}{played:<13}{:<33}{advice}", numbering(&self.before(turn)), turn.words);
             writeln!(out, "{}", row.trim_end())?;
         }
-
-        let recorded = if record.result == GameResult::Unfinished {
-            "Unfinished".to_owned()
-        } else {
-            format!("Result: {}", record.result)
-        };
-        let [white, black] =
-            SIDES.map(|side| review.summary(side)).map(|play| play.blunders + play.poor + play.dubious);
-        let end = outcome.map_or(recorded, |outcome| outcome.to_string());
-        writeln!(out, "\n{end}. Mistakes: White {white}, Black {black}.")?;
-        for turn in turns.iter().filter(|turn| turn.mistake.is_some()) {
-            writeln!(out, "Before {:<7}--fen \"{}\"", numbering(&turn.position), turn.position)?;
+        self.write_summary(out)?;
+        if let Some(index) = self.review.turning_point {
+            self.write_lesson(out, &self.review.turns[index])?;
         }
-        for side in SIDES {
-            let Summary { turns, best, blunders, poor, dubious, .. } = review.summary(side);
-            writeln!(out, "{side} played a best turn in {best} of {turns}: ?? {blunders}, ? {poor}, ?! {dubious}.")?;
-        }
-        review.turning_point(record.result.winner()).map(|at| write_lesson(out, &turns[at])).transpose()?;
         writeln!(out)
+    }
+
+    fn write_title(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self { record, review, .. } = *self;
+        let players = record.tag("White").zip(record.tag("Black")).map(|(white, black)| format!("{white} - {black}"));
+        let known = [record.tag("Event").map(str::to_owned), players, Some(review.variant.clone())];
+        let title: Vec<String> =
+            known.into_iter().flatten().filter(|text| !["?", "? - ?"].contains(&text.as_str())).collect();
+        writeln!(out, "Game {}: {}", review.game, title.join(", ").replace(char::is_control, " "))?;
+        match review.turns.iter().all(|turn| turn.exact) {
+            true => writeln!(out, "Exact values, from the table. Each counts the turn beside it.\n"),
+            false => writeln!(out, "Wins are proved, and count the turn beside them. Scores above 0 favour White.\n"),
+        }
+    }
+
+    fn write_summary(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self { record, outcome, review } = *self;
+        let end = match (outcome, record.result) {
+            (Some(outcome), _) => outcome.to_string(),
+            (None, GameResult::Unfinished) => "Unfinished".to_owned(),
+            (None, result) => format!("Result: {result}"),
+        };
+        let players = [(Color::White, review.players.white), (Color::Black, review.players.black)];
+        let [white, black] = players.map(|(_, Player { marks, .. })| marks.blunders + marks.poor + marks.dubious);
+        writeln!(out, "\n{end}. Mistakes: White {white}, Black {black}.")?;
+        for turn in review.turns.iter().filter(|turn| turn.mistake.is_some()) {
+            writeln!(out, "Before {:<7}--fen \"{}\"", numbering(&self.before(turn)), turn.fen)?;
+        }
+        for (side, Player { turn_count, best_count, marks: Marks { blunders, poor, dubious }, .. }) in players {
+            let marks = format!("?? {blunders}, ? {poor}, ?! {dubious}");
+            writeln!(out, "{side} played a best turn in {best_count} of {turn_count}: {marks}.")?;
+        }
+        Ok(())
+    }
+
+    /// The board before the turn, what was wrong with it, and what to play instead.
+    fn write_lesson(&self, out: &mut impl Write, turn: &ReviewedTurn) -> io::Result<()> {
+        let Some((mark, fault)) = turn.mark.zip(turn.fault.as_ref()) else { return Ok(()) };
+        let (position, played) = (self.before(turn), turn.played);
+        writeln!(out, "\nThe turning point: {} {played}{mark} {fault}.\n", numbering(&position))?;
+        writeln!(out, "{}\n", position.diagram())?;
+        writeln!(out, "After {played:<10} {}{}", turn.words, continuation(&turn.pv))?;
+        writeln!(out, "After {:<10} {}{}", turn.bestmove, turn.bestwords, continuation(&turn.bestpv))?;
+        let end = turn.pv.iter().fold(position, |position, &turn| position.play(turn));
+        match end.outcome() {
+            Some(outcome) => writeln!(out, "With best play after {played}, the game ends in {end}. {outcome}."),
+            None => Ok(()),
+        }
     }
 }
 
-/// The board before the turn, what was wrong with it, and what to play instead.
-fn write_lesson(out: &mut impl Write, turn: &Judgement) -> io::Result<()> {
-    let Some(label) = label(turn) else { return Ok(()) };
-    let (position, better) = (turn.position, &turn.best().moves);
-    writeln!(out, "\nThe turning point: {} {}{} {}.\n", numbering(&position), turn.played(), label.mark, label.words)?;
-    writeln!(out, "{}\n", position.diagram())?;
-    let rest = |moves: &[Move]| match &moves[1..moves.len().min(LINE_TURNS / 2 + 1)] {
+fn continuation(line: &[Move]) -> String {
+    match &line[1..line.len().min(LINE_TURNS + 1)] {
         [] => String::new(),
-        shown => format!(": {}{}", texts(shown).join(" "), if shown.len() + 1 < moves.len() { " ..." } else { "" }),
-    };
-    writeln!(out, "After {:<10} {}{}", turn.played(), score_after(turn), rest(&turn.played_line.moves))?;
-    writeln!(out, "After {:<10} {}{}", better[0], best_score(turn), rest(better))?;
-    let end = turn.played_line.moves.iter().fold(position, |position, &turn| position.play(turn));
-    match end.outcome() {
-        Some(outcome) => writeln!(out, "With best play after {}, the game ends in {end}. {outcome}.", turn.played()),
-        None => Ok(()),
+        shown => format!(": {}{}", texts(shown).join(" "), if shown.len() + 1 < line.len() { " ..." } else { "" }),
     }
 }

@@ -1,12 +1,11 @@
 //! What `analyse`, `review` and `play` share: how long to think, and with which tables.
 
-use std::time::Duration;
-
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
 use neutron::engine::Engine;
+use neutron::engine::jobs::{Job, ReviewRequest, SearchRequest, SearchResult};
 use neutron::rules::History;
-use neutron::search::{Limits, Report};
+use neutron::search::Control;
 
 #[derive(Clone, clap::Args)]
 pub struct ThinkingArgs {
@@ -34,11 +33,12 @@ pub struct ExactArg {
 }
 
 impl ThinkingArgs {
-    pub fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        (limits.depth, limits.nodes) = (self.depth, self.nodes);
-        limits.move_time = self.movetime.map(Duration::from_millis);
-        limits.for_each_position()
+    pub fn search(&self) -> SearchRequest {
+        SearchRequest { depth: self.depth, nodes: self.nodes, movetime: self.movetime, ..SearchRequest::default() }
+    }
+
+    pub fn review(&self) -> ReviewRequest {
+        ReviewRequest { depth: self.depth, nodes: self.nodes, movetime: self.movetime, ..ReviewRequest::default() }
     }
 
     /// The game under the move limit that was asked for.
@@ -48,13 +48,9 @@ impl ThinkingArgs {
     }
 }
 
-pub fn think(engine: &mut Engine, game: &History, limits: &Limits) -> Report {
-    let report = engine.search(game, limits);
-    warn(&report);
-    report
-}
-
-/// Tells of a table that could not be used.
-pub fn warn(report: &Report) {
-    report.table_error.iter().for_each(|error| note(format_args!("warning: {error}; searching instead")));
+/// Runs a search that nothing can stop, and passes its warnings on.
+pub fn think(engine: &mut Engine, game: &History, request: &SearchRequest) -> SearchResult {
+    let result = request.run(engine, game, &Control::default(), &mut |_| {}).expect("the shell's requests are valid");
+    result.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    result
 }

@@ -1,11 +1,12 @@
 //! The engine as a program sees it: settings, and a search that takes a game and gives a report.
 #![allow(missing_docs)]
 
-pub mod annotation;
+mod annotation;
 pub mod batch;
 mod decisive;
 mod from_proofs;
 mod from_tables;
+pub mod jobs;
 pub mod json;
 pub mod puzzles;
 mod ranking;
@@ -47,7 +48,6 @@ pub struct Engine {
     /// Whether a timed search calls on the prover.
     proves: bool,
     book: Option<Book>,
-    built_in_proofs: bool,
     hash: usize,
     threads: usize,
     multi_pv: usize,
@@ -72,19 +72,19 @@ impl Engine {
     /// The skill level of full strength.
     pub const MAX_SKILL_LEVEL: u8 = 20;
 
-    /// An engine with one thread and a transposition table of 32 MB, at full strength, that uses neither the solved
-    /// tables nor the built-in proofs.
+    /// An engine with one thread and a transposition table of 32 MB, at full strength. It uses all that is known:
+    /// what is built in, and the solved tables in their default folder.
     pub fn new() -> Result<Self, EngineError> {
-        let hash = Self::DEFAULT_HASH;
+        let (hash, mut tables) = (Self::DEFAULT_HASH, Tables::default());
+        tables.set_dir(Self::default_table_path());
         Ok(Self {
             searcher: Searcher::new(hash).map_err(|error| hash_error(hash, error))?,
-            tables: Tables::default(),
+            tables,
             prover: Prover::new(PROVER_HASH, 1).map_err(|error| hash_error(PROVER_HASH, error))?,
             solver: None,
             threads: 1,
             proves: true,
             book: None,
-            built_in_proofs: false,
             hash,
             multi_pv: 1,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
@@ -92,13 +92,6 @@ impl Engine {
             seed: 0,
             ruleset: None,
         })
-    }
-
-    /// The same as the `neutron` program has it: with the built-in proofs, and the tables in their default folder.
-    pub fn with_all_knowledge() -> Result<Self, EngineError> {
-        let mut engine = Self { built_in_proofs: true, ..Self::new()? };
-        engine.set_table_path(Self::default_table_path());
-        Ok(engine)
     }
 
     /// Replaces the transposition table with an empty one of `megabytes`, at least 1.
@@ -158,7 +151,7 @@ impl Engine {
         tables::default_dir()
     }
 
-    /// Sets the folder in which to look for solved tables; with `None`, as at first, it reads none.
+    /// Sets the folder in which to look for solved tables; with `None` it reads none.
     pub fn set_table_path(&mut self, dir: Option<PathBuf>) {
         self.tables.set_dir(dir);
     }
@@ -213,11 +206,11 @@ impl Engine {
     }
 
     fn uses_built_in_proofs(&self) -> bool {
-        self.built_in_proofs && !self.tables.ignored
+        !self.tables.ignored
     }
 
     /// The games that the network from a file is for, if this is not one of them.
-    pub fn misfit(&self, ruleset: Ruleset) -> Option<Layout> {
+    pub fn network_mismatch(&self, ruleset: Ruleset) -> Option<Layout> {
         self.searcher.own_layout().filter(|own| *own != eval::layout(ruleset))
     }
 

@@ -1,10 +1,15 @@
 //! Positions in which exactly one turn wins, or exactly one saves the game.
 
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
+
+use serde::Serialize;
 
 use super::Engine;
+use super::jobs::PuzzlesRequest;
+use super::wording::in_turns;
+use crate::error::EngineError;
 use crate::eval;
+use crate::record::to_epd;
 use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Control, Job, Limits, Line, Report, Score};
 use crate::solve::tables::{TableError, Value};
@@ -24,79 +29,98 @@ const MAX_TURNS: usize = 120;
 /// From how many of a game's last positions the other turns are tried.
 const MAX_BRANCHINGS: usize = 12;
 
+/// A position with one solution.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Puzzle {
-    pub position: Position,
-    pub solution: Move,
+    /// Its variant, game and move number.
+    pub id: String,
+    /// The game.
+    pub variant: Ruleset,
+    /// The position.
+    pub fen: Position,
+    /// The solution.
+    pub bestmove: Move,
     /// The turns that the win takes. `None` if the solution saves a draw.
     pub turns: Option<u32>,
     /// Whether those are the fewest there are.
-    pub is_shortest: bool,
+    pub shortest: bool,
     /// The depth from which the search keeps to the solution, and sees the win if there is one. `None` if it does
     /// not get that far.
     pub depth: Option<u32>,
 }
 
 impl Puzzle {
-    /// What to call it, if it is from the game with this number.
-    pub fn id(&self, game: u32) -> String {
-        format!("{} game {game} move {}", self.position.ruleset(), self.position.move_number())
+    /// The puzzle as a line of a test suite.
+    pub fn to_epd(&self) -> String {
+        let mover = self.fen.side_to_move();
+        let task = self.turns.map_or(format!("{mover} saves the draw"), |turns| {
+            format!("{mover} wins {} {}", if self.shortest { "in" } else { "within" }, in_turns(turns))
+        });
+        let mut operations =
+            vec![("bm", self.bestmove.to_string()), ("c0", format!("\"{task}\"")), ("id", format!("\"{}\"", self.id))];
+        operations.extend(self.depth.map(|depth| ("acd", depth.to_string())));
+        to_epd(&self.fen, &operations)
     }
 }
 
-/// The variant's name in what [`Puzzle::id`] has written.
+/// The variant's name in a [`Puzzle::id`].
 pub fn variant_in(id: &str) -> Option<&str> {
     let [variant, "game", game, "move", _] = id.split(' ').collect::<Vec<_>>()[..] else { return None };
     game.parse::<u32>().is_ok().then_some(variant)
 }
 
 /// Finds puzzles of the wanted length, and each of them once.
-pub struct Finder<'a> {
+pub(super) struct Finder<'a> {
     engine: &'a mut Engine,
     control: &'a Control,
-    /// The turns that a win may take. A saved draw counts as longer than any.
-    turns: RangeInclusive<u32>,
+    request: &'a PuzzlesRequest,
     seen: HashSet<u64>,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(engine: &'a mut Engine, control: &'a Control, fewest: u32, most: Option<u32>) -> Self {
-        Self { engine, control, turns: fewest..=most.unwrap_or(u32::MAX), seen: HashSet::new() }
+    pub fn new(engine: &'a mut Engine, control: &'a Control, request: &'a PuzzlesRequest) -> Self {
+        Self { engine, control, request, seen: HashSet::new() }
     }
 
     /// The position as a puzzle, if it is one.
-    pub fn at(&mut self, position: &Position) -> Result<Option<Puzzle>, TableError> {
+    pub fn at(&mut self, position: Position, move_limit: u32, number: u32) -> Result<Option<Puzzle>, EngineError> {
+        let mut game = History::new(position);
+        game.set_move_limit(move_limit);
         if !self.seen.insert(position.key()) {
             return Ok(None);
         }
-        let puzzle = self.engine.puzzle(position, self.control)?;
-        Ok(puzzle.filter(|puzzle| self.turns.contains(&puzzle.turns.unwrap_or(u32::MAX)) && !self.control.is_stopped()))
+        let puzzle = self.engine.puzzle(game, number, self.control)?;
+        let wanted = self.request.minturns..=self.request.maxturns.unwrap_or(u32::MAX);
+        Ok(puzzle.filter(|puzzle| wanted.contains(&puzzle.turns.unwrap_or(u32::MAX)) && !self.control.is_stopped()))
     }
 
     /// A puzzle from the game with this seed and number. Without a table they are rare, so the positions to which other
     /// turns would have led are tried as well.
-    pub fn in_casual_game(&mut self, ruleset: Ruleset, seed: u32, number: u32) -> Result<Option<Puzzle>, TableError> {
+    pub fn in_casual_game(&mut self, like: &History, number: u32) -> Result<Option<Puzzle>, EngineError> {
         // The later positions differ more from game to game.
-        let mut positions = self.engine.casual_game(ruleset, seed, number, self.control);
+        let ruleset = like.start().ruleset();
+        let mut positions = self.engine.casual_game(ruleset, self.request.seed, number, self.control);
         positions.reverse();
         let beside = |at: &Position| at.legal_moves().into_iter().map(|turn| at.play(turn)).collect::<Vec<_>>();
         let has_table = self.engine.tables.solution(&ruleset.start())?.is_some();
         let others = positions.iter().filter(|_| !has_table).take(MAX_BRANCHINGS).flat_map(beside);
         let control = self.control;
         let mut tried = positions.iter().copied().chain(others).take_while(|_| !control.is_stopped());
-        tried.find_map(|position| self.at(&position).transpose()).transpose()
+        tried.find_map(|position| self.at(position, like.move_limit(), number).transpose()).transpose()
     }
 }
 
 impl Engine {
     /// The position as a puzzle, if its only solution can be proved.
-    fn puzzle(&mut self, position: &Position, control: &Control) -> Result<Option<Puzzle>, TableError> {
+    fn puzzle(&mut self, game: History, number: u32, control: &Control) -> Result<Option<Puzzle>, TableError> {
+        let position = &game.position();
         let turns = position.legal_moves();
         let choices = turns.iter().filter(|&&turn| eval::view(&position.play(turn)).is_some()).count();
-        if choices < FEWEST_CHOICES || position.outcome().is_some() {
+        if choices < FEWEST_CHOICES || game.outcome().is_some() {
             return Ok(None);
         }
         self.enter(position.ruleset());
-        let game = History::new(*position);
         let in_time = |turns: u32| turns as i32 <= game.turns_until_draw();
         let ranked = self.tables.rank(position)?;
         let found = match ranked.as_deref() {
@@ -112,10 +136,12 @@ impl Engine {
             }
         };
         Ok(found.filter(|found| found.1.is_none_or(in_time)).map(|(solution, length, is_shortest)| Puzzle {
-            position: *position,
-            solution,
+            id: format!("{} game {number} move {}", position.ruleset(), position.move_number()),
+            variant: position.ruleset(),
+            fen: *position,
+            bestmove: solution,
             turns: length,
-            is_shortest,
+            shortest: is_shortest,
             depth: self.depth_that_sees(&game, &turns, (solution, length.is_some()), control),
         }))
     }

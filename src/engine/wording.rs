@@ -2,7 +2,7 @@
 
 use crate::engine::solving::Answer;
 use crate::rules::{Color, Family, History, Move, Position};
-use crate::search::Score;
+use crate::search::{Line, Score};
 use crate::solve::prover::{Progress, Win};
 
 /// A score for `mover` in words. Estimates are shown from White's side, as chess players expect.
@@ -12,6 +12,16 @@ pub fn in_words(score: Score, mover: Color, exact: bool) -> String {
         Score::Centipawns(value) => format!("{:+.2}", f64::from(value) / 100.0),
         Score::Win(turns) => wins(Color::White, turns),
         Score::Loss(turns) => wins(Color::Black, turns),
+    }
+}
+
+/// The same for a line, whose score may be a lower bound.
+pub(crate) fn line_in_words(line: &Line, mover: Color, exact: bool) -> String {
+    let words = in_words(line.score, mover, exact);
+    match mover {
+        _ if !line.lower_bound => words,
+        Color::White => format!("{words} or more"),
+        Color::Black => format!("{words} or less"),
     }
 }
 

@@ -4,8 +4,8 @@ use std::num::IntErrorKind;
 use std::time::Duration;
 
 use super::dialect::Dialect;
+use super::jobs::JobCommand;
 use super::query::Query;
-use super::study::Study;
 use crate::rules::{Color, MAX_PERFT_DEPTH};
 use crate::search::Limits;
 use crate::system::text::excerpt;
@@ -42,7 +42,7 @@ pub enum Command {
     Perft(u8),
     Query(Result<Query, String>),
     Text(String),
-    Study(Result<Study, String>),
+    Job(Result<JobCommand, String>),
     ReadGames,
     WritePgn,
     ReadTurns,
@@ -125,7 +125,8 @@ fn command(line: &str, words: &[&str], at: usize) -> Option<Input> {
             [word, depth @ ..] if is(word, "perft") => perft(depth).unwrap_or_else(Command::Invalid),
             _ => Command::Go(go(rest)),
         },
-        name @ ("review" | "solve" | "puzzle") if at == 0 => Command::Study(study(name, rest)),
+        name @ ("review" | "solve" | "puzzle") if at == 0 => Command::Job(JobCommand::from_words(name, rest)),
+        "job" if at == 0 => Command::Job(JobCommand::from_json(after_words(line, 1))),
         "text" if at == 0 => Command::Text(after_words(line, 1).to_owned()),
         "query" => match rest {
             [word] if is(word, "read-games") => Command::ReadGames,
@@ -146,6 +147,7 @@ pub fn refuse(beginning: &str, cause: String) -> Command {
         Some(word) if is(word, "position") => Command::Position(Err(cause)),
         Some(word) if is(word, "go") => Command::Go(Err(cause)),
         Some(word) if is(word, "query") => Command::Query(Err(cause)),
+        Some(word) if ["job", "solve", "review", "puzzle"].iter().any(|job| is(word, job)) => Command::Job(Err(cause)),
         Some(word) if is(word, "text") => Command::Text(String::new()),
         _ => Command::Invalid(cause),
     }
@@ -215,35 +217,33 @@ fn go(words: &[&str]) -> Result<Box<Go>, String> {
     Ok(go)
 }
 
-fn study(name: &str, words: &[&str]) -> Result<Study, String> {
-    let keys: &[&str] = match name {
-        "review" => &["movetime", "nodes", "depth"],
-        "solve" => &["movetime", "nodes"],
-        _ => &["seed", "minturns", "maxturns"],
-    };
-    let mut values = [None; 3];
-    for pair in words.chunks(2) {
-        let place = keys.iter().position(|key| is(pair[0], key));
-        let place = place.ok_or_else(|| format!("'{name}' takes {}, not '{}'", keys.join(", "), excerpt(pair[0])))?;
-        values[place] = Some(number(keys[place], pair.get(1).copied())?);
-    }
-    let counts = values.map(|value| value.map(|value| u32::try_from(value).unwrap_or(u32::MAX)));
-    let move_time = values[0].map(Duration::from_millis);
-    let limits = Limits { move_time, nodes: values[1], depth: counts[2], ..Limits::default() };
-    Ok(match name {
-        "review" => Study::Review(limits),
-        "solve" => Study::Solve(limits),
-        _ => Study::Puzzle { seed: counts[0].unwrap_or(1), fewest: counts[1].unwrap_or(3), most: counts[2] },
-    })
-}
-
 /// A whole number, held between 0 and the largest there is: clocks do go negative.
-fn number(keyword: &str, text: Option<&str>) -> Result<u64, String> {
-    let text = text.ok_or_else(|| format!("'{keyword}' needs a number"))?;
+pub fn number(keyword: &str, text: Option<&str>) -> Result<u64, String> {
+    let text = text.ok_or_else(|| format!("'{}' needs a number", excerpt(keyword)))?;
     match text.parse::<i64>() {
         Ok(value) => Ok(value.try_into().unwrap_or(0)),
         Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(u64::MAX),
         Err(error) if *error.kind() == IntErrorKind::NegOverflow => Ok(0),
-        Err(_) => Err(format!("'{keyword}' needs a whole number, not '{}'", excerpt(text))),
+        Err(_) => Err(format!("'{}' needs a whole number, not '{}'", excerpt(keyword), excerpt(text))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_help_names_the_commands_and_nothing_else() {
+        // The commands are the words that the arms of `command` match.
+        let source = include_str!("command.rs").split("\nfn command(").nth(1).unwrap().split("\n}").next().unwrap();
+        let arms = source.lines().filter_map(|line| line.strip_prefix("        ")).filter(|arm| !arm.starts_with(' '));
+        let patterns = arms.filter_map(|arm| Some(arm.split_once(" => ")?.0));
+        let commands: BTreeSet<&str> = patterns.flat_map(|pattern| pattern.split('"').skip(1).step_by(2)).collect();
+
+        let rows = include_str!("help.txt").lines().filter_map(|line| Some(line.split_once("  ")?.0));
+        let first_words = rows.flat_map(|row| row.split(", ")).filter_map(|form| form.split(' ').next());
+        let ignored = ["debug", "register"];
+        assert_eq!(first_words.filter(|&word| word != "...").chain(ignored).collect::<BTreeSet<_>>(), commands);
+        assert!(commands.iter().all(|word| super::command(word, &[word], 0).is_some()));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::command::{Command, Input, parse};
 use super::dialect::Dialect;
 use super::options::{self, Setting};
-use super::order::Order;
+use super::pending::Pending;
 use super::{Defaults, Output, Session};
 use crate::rules::Color;
 
@@ -28,15 +28,15 @@ pub fn protocol(bytes: &[u8]) {
                 assert_eq!(go.is_finite(), !go.infinite && (limited || limits.nodes.is_some()));
                 continue;
             }
-            Command::Perft(_) | Command::Study(Ok(_)) => continue,
+            Command::Perft(_) | Command::Job(Ok(_)) => continue,
             Command::SetOption { name, value } => match options::parse(&defaults, name, value) {
                 Ok(Setting::Variant(_) | Setting::MoveLimit(_)) | Err(_) => false,
                 Ok(_) => continue,
             },
-            Command::Query(_) | Command::Study(_) | Command::ReadGames | Command::ReadTurns | Command::WritePgn => true,
+            Command::Query(_) | Command::Job(_) | Command::ReadGames | Command::ReadTurns | Command::WritePgn => true,
             _ => false,
         };
-        session.obey(Order::new(command)).unwrap();
+        session.obey(Pending::new(command)).unwrap();
         assert_eq!(responses.swap(0, Relaxed), usize::from(is_query));
     }
 }

@@ -4,15 +4,15 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard};
 
 use super::command::Command;
-use super::order::{Order, Search};
+use super::pending::{Pending, Search};
 
-/// How much input may wait for a search to end. Each command counts for its length and [`ORDER_BYTES`].
+/// How much input may wait for a search to end. Each command counts for its length and [`COMMAND_BYTES`].
 const MAX_BACKLOG: usize = 8 << 20;
-const ORDER_BYTES: usize = 512;
+const COMMAND_BYTES: usize = 512;
 
 #[derive(Default)]
 struct State {
-    waiting: VecDeque<(Order, usize)>,
+    waiting: VecDeque<(Pending, usize)>,
     bytes: usize,
     /// Whether the session is obeying a command, and the search if that is one.
     busy: bool,
@@ -48,31 +48,31 @@ impl Inbox {
         if state.bytes >= MAX_BACKLOG {
             return Err(format!("line dropped: {} MiB of input already wait for 'stop'", MAX_BACKLOG >> 20));
         }
-        let bytes = length + ORDER_BYTES;
+        let bytes = length + COMMAND_BYTES;
         state.bytes += bytes;
-        state.waiting.push_back((Order::new(command), bytes));
+        state.waiting.push_back((Pending::new(command), bytes));
         self.changed.notify_all();
         Ok(())
     }
 
     /// Marks the last command as finished and waits for the next. `None` once the input is over.
-    pub fn take(&self) -> Option<Order> {
+    pub fn take(&self) -> Option<Pending> {
         let mut state = self.when(|_| true);
         (state.busy, state.running) = (false, None);
         self.changed.notify_all();
         drop(state);
 
         let mut state = self.when(|state| state.closed || !state.waiting.is_empty());
-        let (order, bytes) = state.waiting.pop_front()?;
-        (state.busy, state.running, state.bytes) = (true, order.search.clone(), state.bytes - bytes);
+        let (pending, bytes) = state.waiting.pop_front()?;
+        (state.busy, state.running, state.bytes) = (true, pending.search.clone(), state.bytes - bytes);
         self.changed.notify_all();
-        Some(order)
+        Some(pending)
     }
 
     /// Calls `steer` with every search that has been asked for and has not ended.
     pub fn for_each_search(&self, steer: impl Fn(&Search)) {
         let state = self.when(|_| true);
-        state.running.iter().chain(state.waiting.iter().flat_map(|(order, _)| &order.search)).for_each(steer);
+        state.running.iter().chain(state.waiting.iter().flat_map(|(pending, _)| &pending.search)).for_each(steer);
     }
 
     /// Waits until every command is finished, but for those behind a search that has not been stopped.

@@ -10,16 +10,16 @@ mod dialect;
 #[cfg(any(feature = "fuzz", test))]
 pub mod fuzz;
 mod inbox;
+mod jobs;
 mod listener;
 mod options;
-mod order;
 mod output;
+mod pending;
 mod perft;
 mod query;
 mod reading;
 mod session;
 pub mod solo;
-mod study;
 mod tree;
 
 use std::io::{self, BufRead};
@@ -36,8 +36,8 @@ pub fn serve(mut session: Session, input: impl BufRead + Send + 'static) -> io::
     let inbox = Arc::new(Inbox::default());
     let (listening, out) = (Arc::clone(&inbox), session.output().clone());
     std::thread::Builder::new().name("listener".into()).spawn(move || listener::listen(input, &listening, &out))?;
-    while let Some(order) = inbox.take() {
-        if let Some(held) = session.obey(order)? {
+    while let Some(pending) = inbox.take() {
+        if let Some(held) = session.obey(pending)? {
             held.control.wait_while(|| held.must_wait());
             session.output().send(held.line)?;
         }

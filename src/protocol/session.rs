@@ -7,8 +7,8 @@ use std::{io, mem};
 use super::command::{Command, Go, Setup};
 use super::dialect::{Dialect, counters};
 use super::options::{self, Defaults, Setting};
-use super::order::{Held, Order};
 use super::output::Output;
+use super::pending::{Held, Pending};
 use super::perft::write_perft;
 use super::reading::Text;
 use crate::engine::Engine;
@@ -33,7 +33,7 @@ pub struct Session {
     /// What the user was last told about tables.
     announced: Option<String>,
     /// The last variant in which the user was told that their network does not fit.
-    misfit: Option<Ruleset>,
+    mismatch_told: Option<Ruleset>,
     dialect: Dialect,
     text: Text,
     catalog: Catalog,
@@ -45,7 +45,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(defaults: Defaults, out: Output) -> Result<Self, EngineError> {
-        let mut engine = Engine::with_all_knowledge()?;
+        let mut engine = Engine::new()?;
         engine.set_hash(defaults.hash)?;
         engine.set_threads(defaults.threads)?;
         Ok(Self {
@@ -55,7 +55,7 @@ impl Session {
             table_path: None,
             use_tables: true,
             announced: None,
-            misfit: None,
+            mismatch_told: None,
             dialect: Dialect::default(),
             text: Text::default(),
             catalog: defaults.catalog.clone(),
@@ -71,12 +71,12 @@ impl Session {
     }
 
     /// The caller sends a search's `bestmove`, when it is due.
-    pub(super) fn obey(&mut self, order: Order) -> io::Result<Option<Held>> {
-        let control = order.search.map(|search| search.control).unwrap_or_default();
-        if let Command::Go(Ok(go)) = &order.command {
+    pub(super) fn obey(&mut self, pending: Pending) -> io::Result<Option<Held>> {
+        let control = pending.search.map(|search| search.control).unwrap_or_default();
+        if let Command::Go(Ok(go)) = &pending.command {
             return Ok(self.go(go, &control)?.map(|line| Held { line, control, infinite: go.infinite }));
         }
-        self.carry_out(order.command, &control)?;
+        self.carry_out(pending.command, &control)?;
         // After the answer, so that the greeting is prompt, and before `readyok`.
         self.engine.warm_up();
         Ok(None)
@@ -109,8 +109,8 @@ impl Session {
                 self.text.add(&literal);
                 Ok(())
             }
-            (Command::Study(study), game) => out.respond(
-                study.and_then(|study| study.run(&mut self.engine, game.as_ref().ok_or(NO_POSITION)?, control, &out)),
+            (Command::Job(job), game) => out.respond(
+                job.and_then(|job| job.run(&mut self.engine, game.as_ref().ok_or(NO_POSITION)?, control, &out)),
             ),
             (Command::ReadGames, _) => out.respond(mem::take(&mut self.text).games(self.variant, &self.catalog)),
             (Command::WritePgn, _) => out.respond(mem::take(&mut self.text).pgn(&self.catalog)),
@@ -191,7 +191,7 @@ impl Session {
             Setting::Seed(seed) => self.engine.set_seed(seed),
             Setting::EvalFile(file) => {
                 self.engine.set_eval_file(file.as_deref())?;
-                self.misfit = None;
+                self.mismatch_told = None;
             }
             Setting::TablePath(dir) => {
                 self.engine
@@ -232,9 +232,9 @@ impl Session {
         self.out.send(format_args!("info string {}", self.announced.insert(news)))
     }
 
-    fn announce_misfit(&mut self) -> io::Result<()> {
-        match self.engine.misfit(self.variant) {
-            Some(own) if self.misfit.replace(self.variant) != Some(self.variant) => {
+    fn announce_network_mismatch(&mut self) -> io::Result<()> {
+        match self.engine.network_mismatch(self.variant) {
+            Some(own) if self.mismatch_told.replace(self.variant) != Some(self.variant) => {
                 self.out.send(format_args!("info string Eval File is for {own}, and is not used in {}", self.variant))
             }
             _ => Ok(()),
@@ -254,7 +254,7 @@ impl Session {
 
     fn go(&mut self, go: &Go, control: &Control) -> io::Result<Option<String>> {
         self.announce_table()?;
-        self.announce_misfit()?;
+        self.announce_network_mismatch()?;
         let Some(game) = &self.game else { return self.refuse_search(NO_POSITION).map(|()| None) };
         let (position, dialect) = (game.position(), self.dialect);
         let (mut search_moves, mut unknown) = (Vec::new(), go.unknown.clone());

@@ -9,7 +9,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::command::{self, Command, Input};
-use super::order::{Held, Order, Search};
+use super::pending::{Held, Pending, Search};
 use super::session::Session;
 use crate::search::Control;
 use crate::system::text::{LongLine, MAX_LINE};
@@ -34,7 +34,7 @@ pub struct Solo {
     is_raised: fn(Signal) -> bool,
     held: Option<Held>,
     /// Behind the search that is held.
-    waiting: VecDeque<Order>,
+    waiting: VecDeque<Pending>,
 }
 
 impl Solo {
@@ -76,12 +76,12 @@ impl Solo {
         if self.waiting.len() == MAX_WAITING {
             return self.session.output().error(format_args!("line dropped: {MAX_WAITING} already wait for 'stop'"));
         }
-        self.waiting.push_back(Order::new(command));
+        self.waiting.push_back(Pending::new(command));
         Ok(())
     }
 
     fn searches(&self) -> impl Iterator<Item = &Search> {
-        self.waiting.iter().flat_map(|order| &order.search)
+        self.waiting.iter().flat_map(|pending| &pending.search)
     }
 
     fn steer(&self, steer: impl Fn(&Control)) {
@@ -91,9 +91,9 @@ impl Solo {
     fn work(&mut self) -> io::Result<()> {
         while !self.held.as_ref().is_some_and(Held::must_wait) {
             self.held.take().map(|held| self.session.output().send(held.line)).transpose()?;
-            let Some(order) = self.waiting.pop_front() else { break };
-            order.search.iter().for_each(|search| watch(search, self.is_raised));
-            self.held = self.session.obey(order)?;
+            let Some(pending) = self.waiting.pop_front() else { break };
+            pending.search.iter().for_each(|search| watch(search, self.is_raised));
+            self.held = self.session.obey(pending)?;
         }
         Ok(())
     }

@@ -148,6 +148,7 @@ fn repetitions_never_put_a_worse_outcome_first_or_make_an_exact_value_false() {
     let (dir, mut rng) = (tables(), Xoshiro256PlusPlus::seed_from_u64(1));
     let (mut engine, mut prover) = (Engine::new().unwrap(), Engine::new().unwrap());
     engine.set_table_path(Some(dir.path().to_owned()));
+    prover.set_use_tables(false);
     let mut limits = Limits::default();
     limits.nodes = Some(300);
     let mut lines = |game: &History, count| {

@@ -152,9 +152,10 @@ fn a_search_without_a_limit_ends_on_the_provers_win() {
 
 #[test]
 fn white_keeps_a_proved_win_on_seven_by_seven_to_the_end() {
-    let (mut white, mut black) = (Engine::with_all_knowledge().unwrap(), Engine::new().unwrap());
+    let (mut white, mut black) = (Engine::new().unwrap(), Engine::new().unwrap());
     let (mut rng, mut glance) = (Xoshiro256PlusPlus::seed_from_u64(7), Limits::default());
     glance.nodes = Some(500);
+    black.set_use_tables(false);
     black.set_multi_pv(3);
     for _ in 0..4 {
         let mut game = History::new(Variant::Neutron7.start());

@@ -45,7 +45,7 @@ fn a_game_that_cannot_be_written_is_refused_with_the_cause() {
 fn a_proof_is_walked_to_its_end_against_the_longest_defence() {
     let mut turns: Vec<String> = Vec::new();
     let mut position = Variant::Neutron7.start();
-    let mut engine = Engine::with_all_knowledge().unwrap();
+    let mut engine = Engine::new().unwrap();
     while position.outcome().is_none() {
         let answer = engine.solve(&History::new(position), &Limits::default()).unwrap();
         let win = answer.win.unwrap();
@@ -87,11 +87,14 @@ fn a_loss_from_the_abridged_proof_is_no_shorter_than_the_best_defence() {
 fn solving_leaves_nothing_for_another_variant_and_keeps_to_its_limits() {
     let game = |variant| History::new(Position::from_fen(variant, "ppppp/1P3/2*2/5/P1PPP b n 1").unwrap());
     let (mut used, mut limits) = (Engine::new().unwrap(), Limits::default());
+    used.set_use_tables(false);
     limits.nodes = Some(100);
     assert!(used.solve(&game(Variant::Neutron), &limits).unwrap().nodes < 300);
     limits.nodes = Some(5000);
     let lines = |engine: &mut Engine| engine.search(&game(Variant::Bobail), &limits).lines;
-    assert_eq!(lines(&mut used), lines(&mut Engine::new().unwrap()));
+    let mut fresh = Engine::new().unwrap();
+    fresh.set_use_tables(false);
+    assert_eq!(lines(&mut used), lines(&mut fresh));
 
     let drawn = History::new(Position::from_fen(Variant::Neutron7, "ppppppp/7/7/3*3/7/7/PPPPPPP w p 251").unwrap());
     let answer = used.solve(&drawn, &limits).unwrap();

@@ -35,7 +35,7 @@ impl Engine {
     #[new]
     #[pyo3(signature = (**options))]
     fn new(py: Python, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let engine = neutron::Engine::with_all_knowledge().map_err(invalid)?;
+        let engine = neutron::Engine::new().map_err(invalid)?;
         let engine = Self { engine: Arc::new(Mutex::new(engine)), analysis: Mutex::default() };
         engine.configure(py, options).map(|()| engine)
     }

@@ -4,7 +4,7 @@ use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 
 use super::turn::{Move, wrapped};
-use neutron::engine::annotation::{advice, label};
+use neutron::engine::jobs::{ReviewedTurn, to_json};
 use neutron::engine::wording::{texts, verdict};
 use neutron::{Color, History};
 
@@ -167,9 +167,9 @@ pub struct Judgement {
     /// "??", "?", "?!" or `None`.
     mark: Option<String>,
     /// Why it has "??" or "?", such as "threw_win".
-    mistake: Option<&'static str>,
+    mistake: Option<String>,
     /// Why it has "?!": "slowed_win" or "hastened_loss".
-    inaccuracy: Option<&'static str>,
+    inaccuracy: Option<String>,
     /// The fault and the better turn, as a sentence.
     advice: Option<String>,
 }
@@ -193,16 +193,17 @@ impl Review {
     #[getter]
     fn turns(&self) -> Vec<Judgement> {
         let judgement = |turn: &neutron::Judgement| {
-            let fault = label(turn).map(|label| label.name);
+            let fields = to_json(&ReviewedTurn::from(turn));
+            let text = |name: &str| fields[name].as_str().map(str::to_owned);
             Judgement {
                 fen: turn.position.to_string(),
                 played: Line::new(&turn.played_line),
                 best: Line::new(turn.best()),
                 exact: turn.report.exact,
                 mark: turn.mark().map(|mark| mark.to_string()),
-                mistake: turn.mistake.and(fault),
-                inaccuracy: turn.inaccuracy.and(fault),
-                advice: label(turn).map(|label| advice(turn, &label)),
+                mistake: text("mistake"),
+                inaccuracy: text("inaccuracy"),
+                advice: text("advice"),
             }
         };
         self.review.turns.iter().map(judgement).collect()

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::rules::{Move, Position};
 use crate::search::{Line, Report, Score};
 
@@ -13,7 +15,8 @@ const DECIDED: i32 = 600;
 pub const MANY_TURNS: u32 = 4;
 
 /// A turn that changes, or may change, the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Mistake {
     /// A proved win became a proved draw or loss.
@@ -29,7 +32,8 @@ pub enum Mistake {
 }
 
 /// A turn that keeps the result, but is proved to change its distance by many turns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Inaccuracy {
     /// The win takes at least four turns more.
@@ -39,14 +43,17 @@ pub enum Inaccuracy {
 }
 
 /// How grave a turn's fault is. It is shown as its sign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Mark {
     /// `?!`, for an [`Inaccuracy`].
+    #[serde(rename = "?!")]
     Dubious,
     /// `?`, for a [`Mistake`] that may not have changed the result.
+    #[serde(rename = "?")]
     Poor,
     /// `??`, for one after which the worse result is proved.
+    #[serde(rename = "??")]
     Blunder,
 }
 
@@ -96,6 +103,20 @@ impl Judgement {
     /// The line of the best turn.
     pub fn best(&self) -> &Line {
         &self.report.lines[0]
+    }
+
+    /// What was wrong with the turn, in a few words.
+    pub fn fault(&self) -> Option<&'static str> {
+        Some(match (self.mistake, self.inaccuracy) {
+            (Some(Mistake::ThrewWin), _) => "Throws away the win",
+            (Some(Mistake::ThrewDraw), _) => "Throws away the draw",
+            (Some(Mistake::AllowedLoss), _) => "Loses by force",
+            (Some(Mistake::MissedWin), _) => "Misses a forced win",
+            (Some(Mistake::LostMuch), _) => "Loses much",
+            (None, Some(Inaccuracy::SlowedWin)) => "Slows the win",
+            (None, Some(Inaccuracy::HastenedLoss)) => "Hastens the loss",
+            (None, None) => return None,
+        })
     }
 
     /// The mark that the turn has earned, if any.

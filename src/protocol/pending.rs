@@ -4,18 +4,18 @@ use super::command::Command;
 use crate::search::Control;
 
 /// A command, and the means to steer it if it is a search.
-pub struct Order {
+pub struct Pending {
     pub command: Command,
     pub search: Option<Search>,
 }
 
-impl Order {
+impl Pending {
     pub fn new(command: Command) -> Self {
         let search = |control, finite, outlives_quit| Some(Search { control, finite, outlives_quit });
         let search = match &command {
             Command::Go(Ok(go)) if go.ponder => search(Control::pondering(), go.is_finite(), false),
             Command::Go(Ok(go)) => search(Control::default(), go.is_finite(), false),
-            Command::Study(Ok(study)) => search(Control::default(), study.is_finite(), false),
+            Command::Job(Ok(job)) => search(Control::default(), job.request.is_finite(), false),
             Command::Perft(_) => search(Control::default(), true, true),
             _ => None,
         };

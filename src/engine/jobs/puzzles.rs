@@ -1,0 +1,124 @@
+//! The job `puzzles`: positions in which exactly one turn works.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Job, JobError};
+use crate::engine::Engine;
+use crate::engine::puzzles::{Finder, Puzzle};
+use crate::rules::History;
+use crate::search::Control;
+
+/// Finds puzzles of the game's variant. A job that is stopped gives those that it has found, if there are any.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PuzzlesRequest {
+    /// The most puzzles to find.
+    pub count: usize,
+    /// Whether to look through the game's own positions, and nowhere else.
+    pub from_game: bool,
+    /// The most games that the engine plays against itself; each gives one puzzle at most.
+    pub games: u32,
+    /// Fixes which puzzles are found.
+    pub seed: u32,
+    /// The shortest win to take.
+    pub minturns: u32,
+    /// The longest win to take. With it, no puzzle saves a draw.
+    pub maxturns: Option<u32>,
+}
+
+impl Default for PuzzlesRequest {
+    fn default() -> Self {
+        Self { count: 10, from_game: false, games: 500, seed: 1, minturns: 3, maxturns: None }
+    }
+}
+
+/// Told after each game, and for each puzzle.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PuzzlesProgress {
+    /// The games that have been looked through.
+    pub games: u32,
+    /// The puzzle that has just been found.
+    pub puzzle: Option<Puzzle>,
+}
+
+/// The puzzles, of which there may be fewer than were asked for.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct PuzzlesResult {
+    /// In the order in which they were found.
+    pub puzzles: Vec<Puzzle>,
+}
+
+impl Job for PuzzlesRequest {
+    const NAME: &str = "puzzles";
+    type Progress = PuzzlesProgress;
+    type Output = PuzzlesResult;
+
+    fn run(
+        &self,
+        engine: &mut Engine,
+        game: &History,
+        control: &Control,
+        progress: &mut dyn FnMut(&PuzzlesProgress),
+    ) -> Result<PuzzlesResult, JobError> {
+        if self.from_game {
+            return self.run_on_games(engine, [(1, game.clone())], control, progress);
+        }
+        let mut finder = Finder::new(engine, control, self);
+        let mut found = PuzzlesResult::default();
+        for number in 1..=self.games {
+            if found.puzzles.len() >= self.count || control.is_stopped() {
+                break;
+            }
+            let puzzle = finder.in_casual_game(game, number)?;
+            found.add(puzzle, number, progress);
+        }
+        found.unless_stopped(control)
+    }
+
+    fn is_privileged(&self) -> bool {
+        false
+    }
+}
+
+impl PuzzlesRequest {
+    /// Looks through many games, each with its number, as `from_game` does through one.
+    pub fn run_on_games(
+        &self,
+        engine: &mut Engine,
+        games: impl IntoIterator<Item = (u32, History)>,
+        control: &Control,
+        progress: &mut dyn FnMut(&PuzzlesProgress),
+    ) -> Result<PuzzlesResult, JobError> {
+        let mut finder = Finder::new(engine, control, self);
+        let mut found = PuzzlesResult::default();
+        for (number, game) in games {
+            let mut position = game.start();
+            for turn in game.moves().iter().map(Some).chain([None]) {
+                if let Some(puzzle) = finder.at(position, game.move_limit(), number)? {
+                    found.add(Some(puzzle), number, progress);
+                }
+                if found.puzzles.len() >= self.count || control.is_stopped() {
+                    found.puzzles.truncate(self.count);
+                    return found.unless_stopped(control);
+                }
+                position = turn.map_or(position, |&turn| position.play(turn));
+            }
+            found.add(None, number, progress);
+        }
+        Ok(found)
+    }
+}
+
+impl PuzzlesResult {
+    fn add(&mut self, puzzle: Option<Puzzle>, games: u32, progress: &mut dyn FnMut(&PuzzlesProgress)) {
+        let news = PuzzlesProgress { games, puzzle };
+        progress(&news);
+        self.puzzles.extend(news.puzzle);
+    }
+
+    fn unless_stopped(self, control: &Control) -> Result<Self, JobError> {
+        if self.puzzles.is_empty() && control.is_stopped() { Err(JobError::Stopped) } else { Ok(self) }
+    }
+}
