@@ -8,7 +8,7 @@ use super::keys::{Family, Rules, Switches};
 use super::ruleset::Entry;
 use super::terrain::Outline;
 use super::variants::{own_definition, parse_definition};
-use super::{Color, MAX_PIECES, Outcome, Ruleset, Square, Variant};
+use super::{Color, MAX_PIECES, Outcome, Reason, Ruleset, Square, Variant};
 
 /// The most different definitions in the life of a process. None is ever freed, so that positions can be `Copy`.
 const MAX_DEFINITIONS: usize = 10_000;
@@ -38,6 +38,8 @@ pub enum Unplayable {
     Ragged { top: u8, rank: u8, found: usize },
     #[error("unknown piece {letter:?} on {square}; the kinds are P, H, C and N, in lower case for Black, and *")]
     UnknownKind { letter: char, square: Square },
+    #[error("{0} is to begin, and has no legal turn")]
+    NoTurn(Color),
     #[error("the game is over at the start ({0})")]
     Over(Outcome),
     #[error("more than {MAX_DEFINITIONS} different variants have been defined")]
@@ -105,7 +107,11 @@ fn checked_start(base: Variant, start: &str, switches: Switches) -> Result<Strin
     let trial = Entry::new("", base, Rules { family, start: unsafe { for_ever(start) }, switches });
     // SAFETY: only `position` holds it. What is returned is text and plain values, which refer to no ruleset.
     let position = Ruleset(unsafe { for_ever(&trial) }).position(start).map_err(|error| for_designer(error, family))?;
-    position.outcome().map_or_else(|| Ok(position.to_string()), |outcome| Err(Unplayable::Over(outcome)))
+    match position.outcome() {
+        None => Ok(position.to_string()),
+        Some(outcome) if outcome.reason == Reason::NoLegalTurn => Err(Unplayable::NoTurn(position.side_to_move())),
+        Some(outcome) => Err(Unplayable::Over(outcome)),
+    }
 }
 
 /// The FEN's own words compare it with the variant, which here is yet to be made.

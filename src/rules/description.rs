@@ -1,14 +1,11 @@
 //! A variant's rules in words, put together from its keys.
 
-use super::keys::Landing;
+use super::keys::{Landing, Lines, PawnMove, Switches};
 use super::{Color, Family, Ruleset};
 
 const TWO_STEPS: &str = "A turn has two steps: move the neutron, then one of your own pieces.";
 const ALL_SLIDE: &str =
     "Everything slides in one of the eight directions, as far as it can. Nothing jumps or captures.";
-const NEUTRON_SLIDES: &str = "The neutron slides in one of the eight directions, as far as it can.";
-const NEUTRON_STEPS: &str = "The neutron steps one square in any of the eight directions.";
-const PAWN: &str = "A pawn slides in one of the eight directions, as far as it can.";
 const FAIRIES: [(&str, &str); 3] = [
     ("n", "A Knight (N) jumps as in chess, to an empty square."),
     ("h", "A Hopper (H) goes along a line to the first piece, and lands directly beyond it."),
@@ -36,17 +33,17 @@ const CHESS: [&str; 5] = [
 impl Ruleset {
     /// The rules, one sentence at a time, without the draws by repetition and by count.
     pub fn rules(self) -> Vec<String> {
-        let (start, switches) = (self.start(), self.switches());
+        let (start, switches, moves) = (self.start(), self.switches(), self.moves());
         let mut rules: Vec<&str> = Vec::new();
         match self.family() {
             Family::Neutron => {
                 rules.push(TWO_STEPS);
-                rules.extend(self.moves());
+                rules.extend(moves.iter().map(String::as_str));
                 rules.extend(self.barriers());
                 rules.push(if switches.far_goal { FAR } else { HOME });
             }
             Family::Neutreeko => {
-                rules.extend(["A turn moves one of your pawns.", PAWN]);
+                rules.extend(["A turn moves one of your pawns.", self.pawn_move()]);
                 rules.extend(self.barriers());
                 rules.push(ROW);
             }
@@ -67,23 +64,41 @@ impl Ruleset {
         rules.into_iter().map(str::to_owned).chain([opening]).collect()
     }
 
-    fn moves(self) -> Vec<&'static str> {
-        let (terrain, sides) = (self.terrain(), [Color::White, Color::Black]);
-        if terrain.neutron_slides && !terrain.fairies {
-            return vec![ALL_SLIDE];
+    fn moves(self) -> Vec<String> {
+        let Switches { neutron_steps, neutron_lines, pawn, .. } = self.switches();
+        if (neutron_steps, neutron_lines, pawn) == (false, Lines::All, PawnMove::Slides) && !self.terrain().fairies {
+            return vec![ALL_SLIDE.to_owned()];
         }
-        let kinds = std::iter::once(("p", PAWN)).chain(FAIRIES);
+        let lines = match neutron_lines {
+            Lines::All if neutron_steps => "in any of the eight directions",
+            Lines::All => "in one of the eight directions",
+            Lines::Orthogonal => "along a rank or a file",
+            Lines::Diagonal => "along a diagonal",
+        };
+        let neutron = match neutron_steps {
+            true => format!("The neutron steps one square {lines}."),
+            false => format!("The neutron slides {lines}, as far as it can."),
+        };
+        let kinds = std::iter::once(("p", self.pawn_move())).chain(FAIRIES);
+        let sides = [Color::White, Color::Black];
         let present = kinds.filter(|(letter, _)| sides.iter().any(|&side| self.at_start(letter, side) > 0));
-        let neutron = if terrain.neutron_slides { NEUTRON_SLIDES } else { NEUTRON_STEPS };
-        std::iter::once(neutron).chain(present.map(|(_, rule)| rule)).collect()
+        std::iter::once(neutron).chain(present.map(|(_, rule)| rule.to_owned())).collect()
     }
 
-    fn barriers(self) -> impl Iterator<Item = &'static str> {
+    fn pawn_move(self) -> &'static str {
+        match self.switches().pawn {
+            PawnMove::Slides => "A pawn slides in one of the eight directions, as far as it can.",
+            PawnMove::Steps => "A pawn steps one square in any of the eight directions.",
+            PawnMove::Ranges => "A pawn goes any number of free squares in one of the eight directions.",
+        }
+    }
+
+    fn barriers(self) -> Vec<&'static str> {
         let landing: &[&str] = match self.switches().landing {
             Landing::Anywhere => &[],
             Landing::Restricted => &[NOT_THEIRS],
             Landing::DoubleRestricted => &[NOT_THEIRS, NOT_BACK],
         };
-        (self.terrain().holes != 0).then_some(HOLES).into_iter().chain(landing.iter().copied())
+        (self.terrain().holes != 0).then_some(HOLES).into_iter().chain(landing.iter().copied()).collect()
     }
 }

@@ -11,6 +11,8 @@ type LineTable = [[u8; 256]; 8];
 enum Gait {
     /// Given the empty squares: as far as it can go.
     Slide,
+    /// Given the empty squares: all that it can reach.
+    Range,
     /// Given the empty squares: just beyond the first square that is not.
     Hop,
     /// Given the occupied squares: just before the first.
@@ -18,6 +20,7 @@ enum Gait {
 }
 
 static SLIDES: LineTable = line_table(Gait::Slide);
+static RANGES: LineTable = line_table(Gait::Range);
 static HOPS: LineTable = line_table(Gait::Hop);
 static RAMS: LineTable = line_table(Gait::Ram);
 
@@ -32,6 +35,18 @@ pub static JUMPS: [u64; 64] = reach(&[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2)
 #[inline(always)]
 pub fn slides(from: Square, empty: u64) -> u64 {
     along_lines(&SLIDES, from, empty)
+}
+
+/// The squares that a slide passes or stops on.
+#[inline(always)]
+pub fn ranges(from: Square, empty: u64) -> u64 {
+    along_lines(&RANGES, from, empty)
+}
+
+/// The other squares of a square's two diagonals.
+#[inline(always)]
+pub fn diagonals(through: Square) -> u64 {
+    RISING[through.index()] | FALLING[through.index()]
 }
 
 /// The targets of a Hopper.
@@ -110,17 +125,19 @@ const fn line_table(gait: Gait) -> LineTable {
     table
 }
 
-/// The target in one direction along a line, as a bit, or 0.
+/// The targets in one direction along a line.
 const fn target(gait: Gait, from: i8, line: u8, direction: i8) -> u8 {
     const fn bit(place: i8) -> u8 {
         if 0 <= place && place < 8 { 1 << place } else { 0 }
     }
     let free = if matches!(gait, Gait::Ram) { !line } else { line };
-    let mut stop = from;
+    let (mut stop, mut path) = (from, 0);
     while bit(stop + direction) & free != 0 {
         stop += direction;
+        path |= bit(stop);
     }
     match gait {
+        Gait::Range => path,
         Gait::Hop => bit(stop + 2 * direction) & free,
         Gait::Ram if bit(stop + direction) == 0 => 0,
         Gait::Slide | Gait::Ram => bit(stop) & !bit(from),

@@ -40,6 +40,8 @@ impl Family {
 pub struct Switches {
     /// Whether the neutron goes one square, instead of as far as it can.
     pub neutron_steps: bool,
+    pub neutron_lines: Lines,
+    pub pawn: PawnMove,
     /// Whether a player wants the neutron on the opponent's home rank.
     pub far_goal: bool,
     pub landing: Landing,
@@ -49,8 +51,34 @@ pub struct Switches {
 }
 
 impl Switches {
-    pub const DEFAULT: Self =
-        Self { neutron_steps: false, far_goal: false, landing: Landing::Anywhere, ko: false, double_step: true };
+    pub const DEFAULT: Self = Self {
+        neutron_steps: false,
+        neutron_lines: Lines::All,
+        pawn: PawnMove::Slides,
+        far_goal: false,
+        landing: Landing::Anywhere,
+        ko: false,
+        double_step: true,
+    };
+}
+
+/// The lines along which the neutron moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lines {
+    All,
+    Orthogonal,
+    Diagonal,
+}
+
+/// How far a pawn goes along its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PawnMove {
+    /// As far as it can.
+    Slides,
+    /// One square.
+    Steps,
+    /// Any number of free squares.
+    Ranges,
 }
 
 /// Where a player's own pieces may end their moves.
@@ -87,6 +115,16 @@ macro_rules! keys {
 /// Stored identities follow this order, so the keys that are here must keep it among themselves.
 pub const KEYS: &[Key] = keys! {
     "neutron": neutron_steps in [Neutron] { "slides" => false, "steps" => true }
+    "neutron-lines": neutron_lines in [Neutron] {
+        "all" => Lines::All,
+        "orthogonal" => Lines::Orthogonal,
+        "diagonal" => Lines::Diagonal
+    }
+    "pawn": pawn in [Neutron, Neutreeko] {
+        "slides" => PawnMove::Slides,
+        "steps" => PawnMove::Steps,
+        "ranges" => PawnMove::Ranges
+    }
     "goal": far_goal in [Neutron] { "home" => false, "far" => true }
     "landing": landing in [Neutron, Neutreeko] {
         "anywhere" => Landing::Anywhere,

@@ -5,9 +5,7 @@ use super::square::{FILE_A, FILE_H};
 use super::step::add;
 use super::terrain::Terrain;
 use super::zobrist::{BLACK_KEY, KeyPair};
-use super::{
-    Color, Describe, Game, Outcome, Reason, Square, Step, Steps, TableKey, Tactics, Verdict, geometry, squares,
-};
+use super::{Color, Describe, Game, Outcome, Reason, Square, Step, Steps, TableKey, Tactics, Verdict, squares};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Board {
@@ -51,7 +49,7 @@ impl Board {
     #[inline(always)]
     fn targets(&self, from: Square) -> u64 {
         let empty = self.terrain.squares & !(self.ours | self.theirs);
-        geometry::slides(from, empty) & self.terrain.landings(self.side, from)
+        self.terrain.pawn_targets(self.side, from, empty)
     }
 
     /// The pawns that may move: none once somebody has a row.

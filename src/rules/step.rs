@@ -6,10 +6,11 @@ use arrayvec::ArrayVec;
 
 use super::{Square, squares};
 
-/// The most pieces that a player may have where none has more than eight moves.
+/// The most pieces that a player may have.
 pub const MAX_PIECES: u32 = 32;
-/// The most steps in one position.
-pub const MAX_STEPS: usize = 8 * MAX_PIECES as usize;
+/// The most steps in one position. A ranging pawn has up to 27 and any other piece 8, and at most 8 pawns reach one
+/// square. The worst case is 10 such pawns, with 8 steps to each of 32 empty squares, and 22 other pieces.
+pub const MAX_STEPS: usize = 8 * 32 + 8 * 22;
 
 pub type Steps = ArrayVec<Step, MAX_STEPS>;
 

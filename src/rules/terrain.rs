@@ -1,6 +1,6 @@
 //! A board and the tables that follow from it. A compiled board has its terrain as a constant.
 
-use super::keys::{Landing, Rules};
+use super::keys::{Landing, Lines, PawnMove, Rules, Switches};
 use super::square::{FILE_A, RANK_1};
 use super::zobrist::{self, KeyPair};
 use super::{Color, Square, TableKey, geometry};
@@ -63,7 +63,9 @@ pub struct Terrain {
     /// The first rank and the last.
     pub homes: u64,
     pub fairies: bool,
-    pub neutron_slides: bool,
+    neutron_slides: bool,
+    neutron_lines: Lines,
+    pawn: PawnMove,
     pub restricted: bool,
     /// Equal for terrains on which the same position has the same moves.
     pub fingerprint: u64,
@@ -93,7 +95,14 @@ impl Terrain {
             Landing::Restricted => [[!second; 2], [!first; 2]],
             Landing::DoubleRestricted => [[!(first | second), !second], [!(first | second), !first]],
         };
-        let neutron_slides = !rules.switches.neutron_steps;
+        let Switches { neutron_steps, neutron_lines, pawn, .. } = rules.switches;
+        let neutron_slides = !neutron_steps;
+        let first_keys = [squares, holes, landings[0][0], landings[0][1], fairies as u64, neutron_slides as u64];
+        // Networks store the fingerprint, so a key that came later counts only when it is not at its default.
+        let fingerprint = match neutron_lines as u64 | (pawn as u64) << 8 {
+            0 => zobrist::digest(&first_keys),
+            later_keys => zobrist::digest(&[zobrist::digest(&first_keys), later_keys]),
+        };
         Self {
             files,
             ranks,
@@ -102,21 +111,16 @@ impl Terrain {
             homes: first | second,
             fairies,
             neutron_slides,
+            neutron_lines,
+            pawn,
             restricted: !matches!(rules.switches.landing, Landing::Anywhere),
-            fingerprint: zobrist::digest(&[
-                squares,
-                holes,
-                landings[0][0],
-                landings[0][1],
-                fairies as u64,
-                neutron_slides as u64,
-            ]),
+            fingerprint,
             keys: &KEYS[files as usize - 3],
             symmetric: squares.reverse_bits().swap_bytes() >> (8 - files) == squares,
             broken_lines: holes & !(ends | ends << top) != 0,
             own_rank: [first, second],
             landings,
-            lanes: lanes(squares, goals, neutron_slides),
+            lanes: lanes(squares, goals, neutron_slides, neutron_lines),
             sight: geometry::sight(squares),
         }
     }
@@ -124,6 +128,42 @@ impl Terrain {
     #[inline(always)]
     pub fn lanes(&self, from: Square, home: Color) -> &Lanes {
         &self.lanes[home as usize][from.index()]
+    }
+
+    /// Where the neutron can go.
+    #[inline(always)]
+    pub fn neutron_targets(&self, from: Square, empty: u64) -> u64 {
+        if self.neutron_slides {
+            self.on_neutron_lines(from, geometry::slides(from, empty))
+        } else {
+            self.neutron_exits(from, empty)
+        }
+    }
+
+    /// The first square of each way that the neutron can go.
+    #[inline(always)]
+    pub fn neutron_exits(&self, from: Square, empty: u64) -> u64 {
+        self.on_neutron_lines(from, geometry::NEIGHBOURS[from.index()] & empty)
+    }
+
+    #[inline(always)]
+    fn on_neutron_lines(&self, from: Square, targets: u64) -> u64 {
+        match self.neutron_lines {
+            Lines::All => targets,
+            Lines::Orthogonal => targets & !geometry::diagonals(from),
+            Lines::Diagonal => targets & geometry::diagonals(from),
+        }
+    }
+
+    /// Where a pawn of `owner`'s can go.
+    #[inline(always)]
+    pub fn pawn_targets(&self, owner: Color, from: Square, empty: u64) -> u64 {
+        let targets = match self.pawn {
+            PawnMove::Slides => geometry::slides(from, empty),
+            PawnMove::Steps => geometry::NEIGHBOURS[from.index()] & empty,
+            PawnMove::Ranges => geometry::ranges(from, empty),
+        };
+        targets & self.landings(owner, from)
     }
 
     /// Where a piece of `owner`'s on `from` may end a move.
@@ -176,14 +216,15 @@ impl PartialEq for Terrain {
 
 impl Eq for Terrain {}
 
-const fn lanes(board: u64, goals: [u64; 2], slides: bool) -> [[Lanes; 64]; 2] {
+const fn lanes(board: u64, goals: [u64; 2], slides: bool, lines: Lines) -> [[Lanes; 64]; 2] {
     let mut table = [[[0; 3]; 64]; 2];
     let mut index = 0;
     while index < 2 * 64 * 3 {
         let (home, from, slant) = (index / 192, index / 3 % 64, index % 3);
         let (mut at, mut lane) = (Square::from_index(from), 0);
         table[home][from][slant] = at.bit();
-        while let Some(next) = at.offset(slant as i8 - 1, 2 * home as i8 - 1) {
+        let is_allowed = !matches!((lines, slant), (Lines::Orthogonal, 0 | 2) | (Lines::Diagonal, 1));
+        while is_allowed && let Some(next) = at.offset(slant as i8 - 1, 2 * home as i8 - 1) {
             (at, lane) = (next, lane | next.bit());
             if at.bit() & goals[home] != 0 {
                 table[home][from][slant] = lane;

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::keys::{Landing, Switches};
+use super::keys::KEYS;
 use super::position::BoardCode;
 use super::ruleset::Entry;
 use super::{Family, Position, Ruleset, Square, Variant, fen, squares};
@@ -18,10 +18,11 @@ pub fn rows(file: &str) -> impl Iterator<Item = Vec<&str>> {
     file.lines().skip(1).map(|line| line.split('\t').collect())
 }
 
-/// The built-in variants, and those of the vectors' file.
+/// The built-in variants, and those of the vectors' files.
 pub fn rulesets() -> impl Iterator<Item = Ruleset> + Clone {
-    static CATALOG: LazyLock<Catalog> =
-        LazyLock::new(|| Catalog::parse(include_str!("../../tests/data/variants.toml")).unwrap());
+    const FILES: [&str; 2] =
+        [include_str!("../../tests/data/variants.toml"), include_str!("../../tests/data/keys.toml")];
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::parse(&FILES.concat()).unwrap());
     CATALOG.all()
 }
 
@@ -73,13 +74,11 @@ pub fn random_rulesets(count: usize) -> Vec<Ruleset> {
         cells[usize::from(8 * rng.random_range(1..ranks - 1) + neutron)] = if is_neutreeko { b'.' } else { b'*' };
         let board = fen::board_field(files, ranks, |square| cells[square.index()].into());
         let state = ["w p", "b p", "w n", "b n"][rng.random_range(..if is_neutreeko { 2_usize } else { 4 })];
-        let switches = Switches {
-            neutron_steps: !is_neutreeko && rng.random_bool(0.3),
-            far_goal: !is_neutreeko && rng.random_bool(0.3),
-            landing: *[Landing::Anywhere, Landing::Restricted, Landing::DoubleRestricted].choose(&mut rng).unwrap(),
-            ..Switches::DEFAULT
-        };
         let base = if is_neutreeko { Variant::Neutreeko } else { Variant::Neutron };
+        let mut switches = base.rules().switches;
+        for key in KEYS.iter().filter(|key| key.families.contains(&base.rules().family)) {
+            (key.set)(&mut switches, rng.random_range(..=key.words.len()) % key.words.len());
+        }
         Ruleset::define("random", base, &format!("{board} {state}"), switches).ok()
     };
     std::iter::repeat_with(define).flatten().take(count).collect()

@@ -17,10 +17,12 @@ fn for_random_positions(count: usize, check: impl Fn(&Position)) {
 
 #[test]
 fn perft_vectors() {
-    for row in [include_str!("../../tests/data/perft.tsv"), include_str!("../../tests/data/perft-more.tsv")]
-        .into_iter()
-        .flat_map(rows)
-    {
+    let files = [
+        include_str!("../../tests/data/perft.tsv"),
+        include_str!("../../tests/data/perft-more.tsv"),
+        include_str!("../../tests/data/perft-keys.tsv"),
+    ];
+    for row in files.into_iter().flat_map(rows) {
         for (depth, count) in (1..).zip(row[2].split(' ')) {
             assert_eq!(position(row[0], row[1]).perft(depth).to_string(), count, "{row:?} at depth {depth}");
         }
@@ -29,10 +31,12 @@ fn perft_vectors() {
 
 #[test]
 fn game_vectors() {
-    for row in [include_str!("../../tests/data/games.tsv"), include_str!("../../tests/data/games-more.tsv")]
-        .into_iter()
-        .flat_map(rows)
-    {
+    let files = [
+        include_str!("../../tests/data/games.tsv"),
+        include_str!("../../tests/data/games-more.tsv"),
+        include_str!("../../tests/data/games-keys.tsv"),
+    ];
+    for row in files.into_iter().flat_map(rows) {
         let mut game = History::new(ruleset(row[0]).start());
         for text in row[3].split(' ') {
             assert_eq!(game.outcome(), None, "{row:?} before {text}");
@@ -58,6 +62,29 @@ fn the_run_time_board_counts_as_each_compiled_one() {
             assert_eq!(twin.perft(2), position.perft(2), "{position:?}");
         }
     }
+}
+
+#[test]
+fn every_key_that_changes_the_moves_changes_the_fingerprint() {
+    let mut fingerprints = HashSet::new();
+    for keys in [
+        "",
+        "neutron = 'steps'",
+        "pawn = 'steps'",
+        "pawn = 'ranges'",
+        "neutron-lines = 'diagonal'",
+        "neutron-lines = 'orthogonal'",
+    ] {
+        let ruleset = variants::parse_definition("keyed", &format!("{{ {keys} }}")).unwrap();
+        assert!(fingerprints.insert(ruleset.terrain().fingerprint), "{keys}");
+    }
+}
+
+#[test]
+fn a_ring_of_ranging_pawns_has_room_for_its_steps() {
+    let ring = "{ pawn = 'ranges', start = 'PPPPPPPP/P6P/P6P/P6P/P6P/P6P/P5*P/PPPPPPPP w p' }";
+    let start = variants::parse_definition("ring", ring).unwrap().start();
+    assert!(start.perft(1) > 256 && start.legal_moves().len() as u64 == start.perft(1));
 }
 
 /// Positions compare by their keys too, and a FEN's key is computed from scratch.

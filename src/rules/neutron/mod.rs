@@ -79,11 +79,7 @@ impl<S: Shape> Board<S> {
     /// Where the neutron can go, whether or not a piece move could follow.
     #[inline(always)]
     pub fn neutron_stops(&self) -> u64 {
-        if self.terrain().neutron_slides {
-            geometry::slides(self.neutron, self.empty())
-        } else {
-            geometry::NEIGHBOURS[self.neutron.index()] & self.empty()
-        }
+        self.terrain().neutron_targets(self.neutron, self.empty())
     }
 
     /// Calls `visit` with each of the mover's pieces among `movers`, and its targets.
@@ -92,7 +88,7 @@ impl<S: Shape> Board<S> {
         let (terrain, empty) = (self.terrain(), self.empty());
         let landings = |from| terrain.landings(self.side, from);
         for from in squares(movers & self.all(Kind::Pawn)) {
-            visit(from, geometry::slides(from, empty) & landings(from));
+            visit(from, terrain.pawn_targets(self.side, from, empty));
         }
         for from in squares(movers & self.all(Kind::Hopper)) {
             visit(from, geometry::hops(from, empty) & terrain.sight(from) & landings(from));

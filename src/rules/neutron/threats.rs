@@ -3,7 +3,7 @@
 
 use super::{Board, Kind, Shape};
 use crate::rules::step::add;
-use crate::rules::{Color, Game, Square, Step, Steps, TableKey, Tactics, Verdict, geometry, squares};
+use crate::rules::{Color, Game, Square, Step, Steps, TableKey, Tactics, Verdict, squares};
 
 impl<S: Shape> Board<S> {
     /// Whether the neutron could go straight to `home`.
@@ -72,7 +72,7 @@ impl<S: Shape> Board<S> {
         }
         // A piece takes one square from the neutron, and may by leaving stretch one more slide to a home rank.
         let (exits, most) = match turns {
-            1 => (geometry::NEIGHBOURS[self.neutron.index()] & self.empty(), 1),
+            1 => (self.terrain().neutron_exits(self.neutron, self.empty()), 1),
             _ => (self.neutron_stops() & !self.terrain().homes, 2),
         };
         exits.count_ones() <= most || self.pawn_room(!self.side) <= 2

@@ -86,6 +86,8 @@ fn a_wrong_file_gets_its_line_and_cause() {
         ("[a]\nstart = 'ppp/1*1/3 w n'\nlanding = 'restricted'\n[b]\nstart = 'ppp/1*1/3 w p'", 5, "no legal turn"),
         ("[a]\nbase = 'neutralking'\nstart = 'r4/5/4k/5/R4 w - -'", 3, "8 files and 8 ranks"),
         (&crowded, 2, "White has 40 pieces, and may have 32"),
+        ("[a]\nneutron-lines = 'diagonal'\nstart = 'p1p/1*1/P1P w n'", 3, "White is to begin, and has no legal turn"),
+        ("[a]\nbase = 'neutreeko'\nneutron-lines = 'diagonal'", 3, "neutron-lines has no meaning"),
         ("[a]\n[Bobail]", 2, "'Bobail' is taken by a built-in"),
         ("[a]\n[A]", 2, "taken by an earlier table"),
         ("[a]\n[a]", 2, "the name is taken"),
