@@ -34,7 +34,7 @@ pub mod search;
 pub mod solve;
 pub mod system;
 
-pub use engine::solving::Answer;
+pub use engine::Answer;
 pub use engine::{Engine, Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
 pub use error::EngineError;
 pub use record::{AnnotatedMove, GameResult, ReadError, Record, Variation};

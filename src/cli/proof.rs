@@ -13,10 +13,9 @@ use super::files::keep_apart;
 use super::streams::even_if_closed;
 use neutron::engine::Engine;
 use neutron::engine::wording::side_name;
+use neutron::rules::Family;
 use neutron::rules::variants::own_definition;
-use neutron::rules::{Family, History};
 use neutron::solve::proof::Proof;
-use neutron::solve::prover;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -46,14 +45,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (Args::Check { file, .. } | Args::Export { file } | Args::Abridge { file, .. }) = &args;
     let output = if let Args::Abridge { output, .. } = &args { Some(output.as_path()) } else { None };
     keep_apart(&[("the proof", Some(file))], &[("the output", output)]);
-    let proof = Proof::read(file)?;
     match &args {
         Args::Check { threads, json, .. } => {
+            let proof = Proof::read(file)?;
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build()?;
             pool.install(|| check(&proof, file))?;
             even_if_closed(writeln!(io::stdout(), "{}", describe(&proof, *json)))?;
         }
         Args::Export { .. } => {
+            let proof = Proof::read(file)?;
             ensure!(!proof.abridged, "{}: the proof is incomplete; {COMPLETE}", file.display());
             let mut out = BufWriter::new(io::stdout().lock());
             for (position, claim) in proof.essential_claims().map_err(|flaw| anyhow!("{}: {flaw}", file.display()))? {
@@ -62,17 +62,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
             out.flush()?;
         }
         Args::Abridge { output, expansions, .. } => {
-            Proof::check_writable(output)?;
-            check(&proof, file)?;
-            let mut prover = Engine::new()?.new_prover(&History::new(proof.game.position()), 64, 1)?;
-            let report = write_proof(&prover::abridge(&proof, &mut prover, *expansions)?, output)?;
-            even_if_closed(writeln!(io::stdout(), "{report}"))?;
+            let abridged = Engine::new()?.abridge(file, output, *expansions)?;
+            even_if_closed(writeln!(io::stdout(), "{}", written(output, abridged.claims.len())))?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-const COMPLETE: &str = "it is abridged, and `neutron solve --using` with --proof makes it whole";
+const COMPLETE: &str = "it is abridged, and `neutron solve --using` with --proof expands it into a whole proof";
 
 fn check(proof: &Proof, file: &Path) -> Result<()> {
     proof.check().map_err(|flaw| match proof.abridged {
@@ -98,8 +95,8 @@ fn describe(proof: &Proof, as_json: bool) -> String {
     )
 }
 
-/// Returns a line that says what was written.
-pub fn write_proof(proof: &Proof, path: &Path) -> Result<String> {
-    let (positions, size) = (HumanCount(proof.claims.len() as u64), DecimalBytes(proof.write(path)?));
-    Ok(format!("Wrote {} ({positions} positions, {size}).", path.display()))
+/// A line that says what was written.
+pub fn written(path: &Path, positions: usize) -> String {
+    let size = path.metadata().map_or(String::new(), |metadata| format!(", {}", DecimalBytes(metadata.len())));
+    format!("Wrote {} ({} positions{size}).", path.display(), HumanCount(positions as u64))
 }

@@ -4,29 +4,28 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
-use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::common::{EngineArgs, PositionArgs, Side, hash_parser, threads_parser};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
-use super::proof::write_proof;
-use super::streams::{even_if_closed, note};
+use super::proof::written;
+use super::streams::note;
 use neutron::arena::seconds;
-use neutron::engine::json;
-use neutron::engine::solving::{Answer, Event, Orders};
-use neutron::engine::wording::{progress_in_words, texts, verdict};
-use neutron::rules::{Color, History};
-use neutron::solve::proof::Proof;
+use neutron::engine::jobs::{Job, JobError, SolveRequest, SolveResult, to_json};
+use neutron::engine::wording::texts;
+use neutron::{Control, History};
+
+/// The megabytes for the ordinary search, which says whose win to look for and proves draws at the move limit.
+const SEARCH_HASH: usize = 16;
 
 const AFTER_HELP: &str = "\
 Examples:
+  neutron solve --variant bobail --every-turn --time 60
   neutron solve --variant neutron7 --proof neutron7.proof
   neutron solve --variant neutron45 --moves b1b6 --hash 8000 --time 3600 --checkpoint b1b6.checkpoint
 
@@ -49,6 +48,9 @@ pub struct Args {
     /// Look only for this player's win
     #[arg(long, value_enum, ignore_case = true)]
     winner: Option<Side>,
+    /// Give the value of each legal turn, the best first
+    #[arg(long, conflicts_with_all = ["winner", "split"])]
+    every_turn: bool,
     /// Write the proof to this file, once the checker has accepted it
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
@@ -56,17 +58,20 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Keep the work in this file, and resume from it if it exists
+    /// Keep the work in this file, and resume from it if it exists [default: after a minute, in your data folder]
     #[arg(long, value_name = "FILE", help_heading = "Long runs")]
     checkpoint: Option<PathBuf>,
+    /// Neither keep the work nor resume it
+    #[arg(long, conflicts_with_all = ["checkpoint", "checkpoint_interval"], help_heading = "Long runs")]
+    no_checkpoint: bool,
     /// Seconds between checkpoints [default: 60, or more if they would take over a twelfth of the time]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "checkpoint", help_heading = "Long runs")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Long runs")]
     checkpoint_interval: Option<Duration>,
     /// After --time, print at least N lists of --moves that can be solved apart, in place of an answer
     #[arg(long, value_name = "N", requires = "time", conflicts_with_all = ["json", "proof"], help_heading = "Long runs")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=SolveRequest::MAX_PARTS as i64))]
     split: Option<u32>,
-    /// Build on these proofs, such as those of the parts
+    /// Build on these proofs, such as those of the parts; abridged ones are proved again
     #[arg(long, value_name = "FILE", num_args = 0.., help_heading = "Long runs")]
     using: Vec<PathBuf>,
 
@@ -82,69 +87,82 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     inputs.extend(args.knowledge.files());
     inputs.extend(args.using.iter().map(|path| ("--using", Some(path.as_path()))));
     keep_apart(&inputs, &[("--proof", args.proof.as_deref()), ("--checkpoint", args.checkpoint.as_deref())]);
-    args.proof.as_deref().map(Proof::check_writable).transpose()?;
     let mut game = args.position.game()?;
     game.set_move_limit(args.move_limit);
-
-    let mut engine = args.knowledge.engine(EngineArgs { threads: 1, hash: 2 })?;
+    let mut engine = args.knowledge.engine(EngineArgs { threads: 1, hash: SEARCH_HASH })?;
     args.knowledge.prepare(&mut engine, game.position().ruleset());
-    let threads = args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
-    let mut prover = engine.new_prover(&game, args.hash, threads)?;
-    let built_in = engine.built_in_proof(&game);
-    let mut solving = engine.solving(&game, &mut prover)?;
-    if let Some(proof) = built_in {
-        note("The built-in proof has this position; --no-tables searches afresh.");
-        solving.build_on(&proof).map_err(anyhow::Error::msg)?;
-    }
-    args.using.iter().chain(&args.knowledge.proof_file).try_for_each(|path| solving.study(path))?;
 
-    let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&interrupted)).context("cannot catch signals")?;
-    }
-    let must_stop = &|| interrupted.load(Relaxed);
-    let winners = &args.winner.map_or(vec![Color::White, Color::Black], |side| vec![side.into()]);
-    let (checkpoint, checkpoint_interval) = (args.checkpoint.as_deref(), args.checkpoint_interval);
+    let control = Control::stopped_by_signals().context("cannot catch signals")?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_msg}")?);
-    let orders = Orders { winners, time: args.time, nodes: None, checkpoint, checkpoint_interval, must_stop };
-    let answer = solving.solve(&orders, |event| match event {
-        Event::Resumed(spent) => bar.suspend(|| note(format_args!("Resuming after {}.", HumanDuration(spent)))),
-        Event::Working(answer) => {
-            bar.set_message(format!("{}  {}", effort(answer), progress_in_words(answer.progress.as_ref())))
-        }
-        Event::NotSaved(error) => bar.suspend(|| note(format_args!("warning: no checkpoint was written: {error}"))),
+    let mut latest = None;
+    let result = args.request().run(&mut engine, &game, &control, &mut |result| {
+        result.products.notes.iter().for_each(|line| bar.suspend(|| note(line)));
+        bar.set_message(format!("{}  {}", effort(result), result.verdict));
+        latest = Some(result.clone());
     });
     bar.finish_and_clear();
-    let answer = answer?;
+    result.iter().flat_map(|result| &result.products.notes).for_each(note);
 
-    let out = &mut io::stdout();
-    even_if_closed(match (args.split, &answer.progress) {
-        (Some(jobs), Some(progress)) if !must_stop() => {
-            let lines = solving.split(progress.leader, jobs as usize);
-            lines.iter().try_for_each(|line| writeln!(out, "{}", texts(&[game.moves(), line].concat()).join(" ")))
-        }
-        (Some(_), _) => {
-            note(format_args!("There is nothing to split. {}", verdict(&answer, &game)));
-            Ok(())
-        }
-        _ if args.json => writeln!(out, "{}", json::answer(&answer, &game)),
-        _ => writeln!(out, "{}\n{}", verdict(&answer, &game), effort(&answer)),
-    })?;
-    if let Some((path, win)) = args.proof.as_ref().zip(answer.win.or(answer.late_win)) {
-        let bar = ProgressBar::new_spinner().with_message("Writing out the proof, and checking it");
-        bar.enable_steady_tick(Duration::from_millis(200));
-        let proof = solving.proof(win, must_stop);
-        bar.finish_and_clear();
-        let report = write_proof(&proof?, path)?;
-        even_if_closed(if args.json { Ok(()) } else { writeln!(out, "{report}") })?;
+    // The answer is worth having even if a file could not be written.
+    let printed = result.as_ref().ok().or(latest.as_ref()).map(|result| args.print(result));
+    match result {
+        Err(JobError::Stopped) => note("Stopped before the proof was written."),
+        Err(error) => return Err(error.into()),
+        // After a signal the terminal may be gone.
+        Ok(_) if control.is_stopped() => {}
+        Ok(_) => printed.unwrap_or(Ok(()))?,
     }
-    solving.unsaved.map_or(Ok(()), Err).context("the last checkpoint was not written")?;
-    Ok(if must_stop() { ExitCode::from(130) } else { ExitCode::SUCCESS })
+    Ok(if control.is_stopped() { ExitCode::from(130) } else { ExitCode::SUCCESS })
 }
 
-fn effort(answer: &Answer) -> String {
-    match answer.exact {
-        true => "No search was needed.".to_owned(),
-        false => format!("{} expansions in {:.1} s.", HumanCount(answer.nodes), answer.time.as_secs_f64()),
+impl Args {
+    fn request(&self) -> SolveRequest {
+        let milliseconds = |time: Duration| time.as_millis() as u64;
+        SolveRequest {
+            movetime: self.time.map(milliseconds),
+            nodes: None,
+            winner: self.winner.map(Into::into),
+            every_turn: self.every_turn,
+            hash: Some(self.hash),
+            threads: Some(self.threads.unwrap_or_else(|| {
+                thread::available_parallelism().map_or(1, NonZero::get).min(neutron::Engine::MAX_THREADS)
+            })),
+            proof: self.proof.clone(),
+            using: self.using.clone(),
+            checkpoint: self.checkpoint.clone(),
+            default_checkpoint: !self.no_checkpoint,
+            checkpoint_interval: self.checkpoint_interval.map(milliseconds),
+            split: self.split.map(|parts| parts as usize),
+        }
+    }
+
+    fn print(&self, result: &SolveResult) -> io::Result<()> {
+        let out = &mut io::stdout().lock();
+        if self.json {
+            return writeln!(out, "{}", to_json(result));
+        }
+        if self.split.is_some() {
+            let parts = result.products.parts.as_deref().unwrap_or_default();
+            note(format_args!(
+                "{}{}",
+                if parts.is_empty() { "There is nothing to split. " } else { "" },
+                result.verdict
+            ));
+            return parts.iter().try_for_each(|part| writeln!(out, "{}", texts(part).join(" ")));
+        }
+        writeln!(out, "{}", result.verdict)?;
+        for value in result.every_turn.iter().flatten() {
+            writeln!(out, "  {:<10} {}", value.turn.to_string(), value.in_words())?;
+        }
+        writeln!(out, "{}", effort(result))?;
+        let proof = self.proof.as_ref().zip(result.products.proof_positions);
+        proof.map_or(Ok(()), |(path, positions)| writeln!(out, "{}", written(path, positions)))
+    }
+}
+
+fn effort(result: &SolveResult) -> String {
+    match result.nodes {
+        0 => "No search was needed.".to_owned(),
+        nodes => format!("{} expansions in {:.1} s.", HumanCount(nodes), result.seconds),
     }
 }

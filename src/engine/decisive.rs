@@ -22,7 +22,7 @@ pub fn applies(job: &Job) -> bool {
     job.limits.depth.or(job.limits.mate).is_none() && job.limits.nodes.is_none() && job.multi_pv == 1
 }
 
-/// `is_won` says that a proof is known to exist, whatever the score. The prover must have begun the job's game.
+/// `is_won` says that a proof is thought to exist, whatever the score. The prover must have begun the job's game.
 pub fn search(
     searcher: &mut Searcher,
     prover: &mut Prover,
@@ -37,21 +37,22 @@ pub fn search(
     };
     let (settled, mut proving, mut proved) = (&AtomicBool::new(false), Duration::ZERO, None);
     let is_timed = job.limits.clock.or(job.limits.move_time).is_some();
-    let report = searcher.run(&Job { is_settled: &|| settled.load(Relaxed), ..*job }, &mut |report| {
-        observe(&improved(report, proved.as_ref()));
-        let is_decisive = matches!(report.lines[0].score, Score::Centipawns(DECISIVE..));
-        if report.depth >= FIRST_DEPTH && proved.is_none() && (is_won || is_decisive) {
-            let (begun, searched) = (Instant::now(), job.start.elapsed() - proving);
-            let share = (searched * if is_won { 16 } else { 1 }).saturating_sub(proving);
-            proved = win(&|| begun.elapsed() >= share || job.is_overdue());
-            proving += begun.elapsed();
-            match &proved {
-                Some(_) if is_timed => settled.store(true, Relaxed),
-                Some(line) => observe(&improved(report, Some(line))),
-                None => {}
+    let report =
+        searcher.run(&Job { is_settled: &|| settled.load(Relaxed) || (job.is_settled)(), ..*job }, &mut |report| {
+            observe(&improved(report, proved.as_ref()));
+            let is_decisive = matches!(report.lines[0].score, Score::Centipawns(DECISIVE..));
+            if report.depth >= FIRST_DEPTH && proved.is_none() && (is_won || is_decisive) {
+                let (begun, searched) = (Instant::now(), job.start.elapsed() - proving);
+                let share = (searched * if is_won { 16 } else { 1 }).saturating_sub(proving);
+                proved = win(&|| begun.elapsed() >= share || job.is_overdue());
+                proving += begun.elapsed();
+                match &proved {
+                    Some(_) if is_timed => settled.store(true, Relaxed),
+                    Some(line) => observe(&improved(report, Some(line))),
+                    None => {}
+                }
             }
-        }
-    });
+        });
     // A search that ends early must not leave a proof for a longer win, or the two could take turns for ever.
     improved(&report, proved.or_else(|| is_won.then(|| win(&|| true)).flatten()).as_ref())
 }
@@ -82,7 +83,7 @@ pub fn prove(
     must_stop: &(dyn Fn() -> bool + Sync),
 ) -> Option<Line> {
     let position = game.position();
-    let turns = prover.work(&position, Goal { winner, within: UNLIMITED }, nodes, must_stop).standing.turns()?;
+    let turns = prover.work(&position, Goal { winner, within: UNLIMITED }, nodes, must_stop).status.turns()?;
     let moves = prover.line(&position, winner, turns);
     let score = if winner == position.side_to_move() { Score::Win } else { Score::Loss }(turns.into());
     (i32::from(turns) <= game.turns_until_draw() && !moves.is_empty()).then(|| Line::new(score, game.until_end(moves)))

@@ -1,30 +1,73 @@
 //! Answers from a proof.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
+use crate::error::EngineError;
 use crate::eval;
 use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Job, Line, Report, Score, Searcher};
-use crate::solve::prover::{Book, Win};
+use crate::solve::proof::{Loaded, Proof};
+use crate::solve::prover::{ProofIndex, Win};
+use crate::solve::trusted::TrustedFiles;
 
-/// The proofs of a game: the one from a file, and the built-in one if that is wanted.
-pub fn books(from_file: Option<&Book>, built_in: bool, ruleset: Ruleset) -> impl Iterator<Item = &Book> {
-    let built_in = built_in.then(|| Book::built_in(ruleset)).flatten();
-    from_file.into_iter().chain(built_in).filter(move |book| book.ruleset.has_rules_of(ruleset))
+/// The proofs that an engine plays from: the built-in ones, and one from a file.
+#[derive(Default)]
+pub struct Proofs {
+    file: Option<(Loaded, ProofIndex)>,
+}
+
+impl Proofs {
+    /// With the proof in a file, which is checked unless it is abridged.
+    pub fn with_file(path: &Path) -> Result<Self, EngineError> {
+        let refuse = |cause: String| EngineError::Proof { path: path.to_owned(), cause };
+        let loaded = Proof::load(path, &TrustedFiles::of_user()).map_err(|error| refuse(error.problem.to_string()))?;
+        let index = ProofIndex::of(loaded.proof()).map_err(|flaw| refuse(flaw.to_string()))?;
+        Ok(Self { file: Some((loaded, index)) })
+    }
+
+    pub fn file(&self) -> Option<&Loaded> {
+        self.file.as_ref().map(|(loaded, _)| loaded)
+    }
+
+    /// The proofs of a game on which a result may rest.
+    pub fn believed(&self, ruleset: Ruleset, built_in: bool) -> impl Iterator<Item = &ProofIndex> + use<'_> {
+        let checked = self.index_of(ruleset).filter(|_| matches!(self.file(), Some(Loaded::Checked(_))));
+        checked.into_iter().chain(built_in.then(|| ProofIndex::built_in(ruleset)).flatten())
+    }
+
+    /// Whether any proof, even one that is not believed, says that the opponent was lost before their last turn.
+    pub fn says_won(&self, game: &History, built_in: bool) -> bool {
+        let ruleset = game.position().ruleset();
+        let mut indexes = self.index_of(ruleset).into_iter().chain(self.believed(ruleset, built_in));
+        game.previous().is_some_and(|before| indexes.any(|index| index.loss(&before).is_some()))
+    }
+
+    /// The turn that the file says to win, for a search of one line to try first.
+    pub fn advice(&self, job: &Job) -> Option<Move> {
+        let position = job.game.position();
+        let (turn, _) = self.index_of(position.ruleset())?.win(&position)?;
+        let holds = job.game.seen_twice().is_empty() && job.turns.contains(&turn);
+        (holds && job.multi_pv == 1 && job.limits.mate.is_none()).then_some(turn)
+    }
+
+    fn index_of(&self, ruleset: Ruleset) -> Option<&ProofIndex> {
+        self.file.as_ref().map(|(_, index)| index).filter(|index| index.ruleset.has_rules_of(ruleset))
+    }
 }
 
 /// Who wins by the proof, if it has the position and holds in this game.
-pub fn recite(book: &Book, game: &History) -> Option<Win> {
+pub fn known_win(index: &ProofIndex, game: &History) -> Option<Win> {
     let (position, mover) = (game.position(), game.position().side_to_move());
     let won =
-        book.win(&position).map(|(turn, turns)| Win { winner: mover, turns: turns.into(), best_move: Some(turn) });
+        index.win(&position).map(|(turn, turns)| Win { winner: mover, turns: turns.into(), best_move: Some(turn) });
     let lost = || {
         // An abridged proof leaves out the defences that are quickly beaten.
         let resistance = |&turn: &Move| {
             let next = position.play(turn);
-            (book.win(&next).map(|win| win.1), eval::view(&next).is_some(), next.outcome().is_none())
+            (index.win(&next).map(|win| win.1), eval::view(&next).is_some(), next.outcome().is_none())
         };
-        let turns = book.loss(&position)?.into();
+        let turns = index.loss(&position)?.into();
         Some(Win { winner: !mover, turns, best_move: position.legal_moves().into_iter().max_by_key(resistance) })
     };
     let holds = game.outcome().is_none() && game.seen_twice().is_empty();
@@ -33,7 +76,12 @@ pub fn recite(book: &Book, game: &History) -> Option<Win> {
 
 /// The proof's lines, and then the search's if more are wanted. `None` if it does not have the position, or might not
 /// hold in this game.
-pub fn consult(book: &Book, searcher: &mut Searcher, job: &Job, observe: &mut dyn FnMut(&Report)) -> Option<Report> {
+pub fn consult(
+    index: &ProofIndex,
+    searcher: &mut Searcher,
+    job: &Job,
+    observe: &mut dyn FnMut(&Report),
+) -> Option<Report> {
     let position = job.game.position();
     if job.limits.mate.is_some() || !job.game.seen_twice().is_empty() {
         return None;
@@ -41,13 +89,13 @@ pub fn consult(book: &Book, searcher: &mut Searcher, job: &Job, observe: &mut dy
     let after = |&turn: &Move| {
         let next = position.play(turn);
         let turns = |turns: u8| Some(u32::from(turns) + 1).filter(|&turns| turns as i32 <= job.game.turns_until_draw());
-        let won = book.loss(&next).and_then(turns).map(Score::Win);
-        Some((turn, won.or_else(|| book.win(&next).and_then(|win| turns(win.1)).map(Score::Loss))?))
+        let won = index.loss(&next).and_then(turns).map(Score::Win);
+        Some((turn, won.or_else(|| index.win(&next).and_then(|win| turns(win.1)).map(Score::Loss))?))
     };
     let mut known: Vec<_> = job.turns.iter().filter_map(after).collect();
     known.sort_by_key(|&(_, score)| Reverse(score));
     // A turn that is known to lose is the best only if all others lose too.
-    let loss = book.loss(&position).filter(|&turns| i32::from(turns) <= job.game.turns_until_draw());
+    let loss = index.loss(&position).filter(|&turns| i32::from(turns) <= job.game.turns_until_draw());
     known.retain(|&(_, score)| loss.is_some() || matches!(score, Score::Win(_)));
     let best_move = Some(known.first()?.0);
 
@@ -57,7 +105,7 @@ pub fn consult(book: &Book, searcher: &mut Searcher, job: &Job, observe: &mut dy
     if let Some(turns) = loss.filter(|_| !others.is_empty()) {
         known[0].1 = Score::Loss(turns.into());
     }
-    let line = |&(turn, score): &(Move, Score)| Line::new(score, job.game.until_end(line(book, position, turn)));
+    let line = |&(turn, score): &(Move, Score)| Line::new(score, job.game.until_end(line(index, position, turn)));
     let proved: Vec<Line> = known.iter().take(job.multi_pv).map(line).collect();
     let merged = |searched: &Report| {
         let lines = [&proved[..], &searched.lines].concat();
@@ -72,14 +120,14 @@ pub fn consult(book: &Book, searcher: &mut Searcher, job: &Job, observe: &mut dy
 }
 
 /// The proof's turns against the longest defence that it has.
-fn line(book: &Book, mut position: Position, first: Move) -> Vec<Move> {
+fn line(index: &ProofIndex, mut position: Position, first: Move) -> Vec<Move> {
     let mut fewest = u8::MAX;
     let next = |&turn: &Move| {
         position = position.play(turn);
         let defences = || {
-            position.legal_moves().into_iter().filter_map(|turn| Some((turn, book.win(&position.play(turn))?.1 + 1)))
+            position.legal_moves().into_iter().filter_map(|turn| Some((turn, index.win(&position.play(turn))?.1 + 1)))
         };
-        let (turn, turns) = book.win(&position).or_else(|| defences().max_by_key(|&(_, turns)| turns))?;
+        let (turn, turns) = index.win(&position).or_else(|| defences().max_by_key(|&(_, turns)| turns))?;
         (turns < std::mem::replace(&mut fewest, turns)).then_some(turn)
     };
     std::iter::successors(Some(first), next).collect()

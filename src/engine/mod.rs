@@ -7,30 +7,32 @@ mod decisive;
 mod from_proofs;
 mod from_tables;
 pub mod jobs;
-pub mod json;
 pub mod puzzles;
 mod ranking;
 mod review;
+#[cfg(not(target_family = "wasm"))]
+mod signals;
 mod skill;
 mod solve;
-pub mod solving;
 pub mod wording;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use web_time::Instant;
 
+use from_proofs::Proofs;
 use from_tables::Tables;
 pub use review::{Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
+pub use solve::{Answer, TurnValue};
 
 use crate::error::EngineError;
 use crate::eval::{self, Evaluator, Layout, Network};
 use crate::rules::{Color, History, Move, Position, Ruleset};
 use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
-use crate::solve::proof::Proof;
-use crate::solve::prover::{Book, Prover};
+use crate::solve::prover::{ProofIndex, Prover};
 use crate::solve::tables::{self, Neutreeko, TableError, Value};
 use crate::system::memory;
 use crate::system::text::shortened;
@@ -42,12 +44,13 @@ const PROVER_HASH: usize = 16;
 pub struct Engine {
     searcher: Searcher,
     tables: Tables,
+    /// The small prover that searches, reviews and puzzles call on.
     prover: Prover,
-    /// The one for `solve`, which is made when it is first needed.
-    solver: Option<Prover>,
+    /// The one for `solve`, with the engine's memory and threads. It is made when it is first needed.
+    solve_prover: Option<Prover>,
     /// Whether a timed search calls on the prover.
     proves: bool,
-    book: Option<Book>,
+    proofs: Proofs,
     hash: usize,
     threads: usize,
     multi_pv: usize,
@@ -81,10 +84,10 @@ impl Engine {
             searcher: Searcher::new(hash).map_err(|error| hash_error(hash, error))?,
             tables,
             prover: Prover::new(PROVER_HASH, 1).map_err(|error| hash_error(PROVER_HASH, error))?,
-            solver: None,
+            solve_prover: None,
             threads: 1,
             proves: true,
-            book: None,
+            proofs: Proofs::default(),
             hash,
             multi_pv: 1,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
@@ -100,7 +103,7 @@ impl Engine {
             check_free(megabytes, megabytes - self.hash)?;
         }
         self.searcher.resize_table(megabytes).map_err(|error| hash_error(megabytes, error))?;
-        (self.hash, self.solver) = (megabytes, None);
+        (self.hash, self.solve_prover) = (megabytes, None);
         Ok(())
     }
 
@@ -111,7 +114,7 @@ impl Engine {
         self.searcher
             .set_threads(threads)
             .map_err(|error| EngineError::Threads { threads, cause: error.to_string() })?;
-        (self.threads, self.solver) = (threads, None);
+        (self.threads, self.solve_prover) = (threads, None);
         Ok(())
     }
 
@@ -170,15 +173,10 @@ impl Engine {
         self.tables.set_ignored(!on);
     }
 
-    /// Plays and analyses from the proof in a file, wherever it has the position; with `None`, from no file. The proof
-    /// is taken on the word of its checksum, as a table is.
+    /// Plays and analyses from the proof in a file, wherever it has the position; with `None`, from no file. A whole
+    /// proof is checked first, once for each content. An abridged one only tells the search which turn to try.
     pub fn set_proof_file(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
-        let read = |path: &Path| {
-            let proof = Proof::read(path).map_err(|error| error.problem.to_string());
-            let book = proof.and_then(|proof| Book::of(&proof).map_err(|flaw| flaw.to_string()));
-            book.map_err(|cause| EngineError::Proof { path: path.to_owned(), cause })
-        };
-        self.book = path.map(read).transpose()?;
+        self.proofs = path.map(Proofs::with_file).transpose()?.unwrap_or_default();
         Ok(())
     }
 
@@ -190,7 +188,7 @@ impl Engine {
 
     /// The game of the proof from a file.
     pub fn proof_ruleset(&self) -> Option<Ruleset> {
-        self.book.as_ref().map(|book| book.ruleset)
+        self.proofs.file().map(|loaded| loaded.proof().game.start().ruleset())
     }
 
     /// Does now what the first search in a game would have to: solves Neutreeko in memory, which takes under a second, or
@@ -201,7 +199,7 @@ impl Engine {
             Neutreeko::get();
         }
         if self.uses_built_in_proofs() {
-            Book::built_in(ruleset);
+            ProofIndex::built_in(ruleset);
         }
     }
 
@@ -254,7 +252,7 @@ impl Engine {
     pub fn clear(&mut self) {
         self.searcher.clear();
         self.prover.forget();
-        self.solver = None;
+        self.solve_prover = None;
         self.ruleset = None;
     }
 
@@ -326,16 +324,33 @@ impl Engine {
     /// Answers from a proof if one has the position, and else searches.
     fn think(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
         let ruleset = job.game.position().ruleset();
-        let built_in = self.uses_built_in_proofs();
-        let books = || from_proofs::books(self.book.as_ref(), built_in, ruleset);
-        if let Some(report) = books().find_map(|book| from_proofs::consult(book, &mut self.searcher, job, observe)) {
-            return report;
+        for index in self.proofs.believed(ruleset, self.uses_built_in_proofs()) {
+            if let Some(report) = from_proofs::consult(index, &mut self.searcher, job, observe) {
+                return report;
+            }
         }
+        // A loss would be true only of the advised turn, so all the others are then searched too.
+        let is_lost = |report: &Report| matches!(report.lines[0].score, Score::Loss(_));
+        if let Some(turn) = self.proofs.advice(job) {
+            let (refuted, is_settled) = (AtomicBool::new(false), job.is_settled);
+            let advised = Job { turns: &[turn], is_settled: &|| refuted.load(Relaxed) || is_settled(), ..*job };
+            let report = self.search_and_prove(&advised, &mut |report| match is_lost(report) {
+                true => refuted.store(true, Relaxed),
+                false => observe(report),
+            });
+            if !is_lost(&report) {
+                return report;
+            }
+        }
+        self.search_and_prove(job, observe)
+    }
+
+    fn search_and_prove(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
         if !self.proves || !decisive::applies(job) {
             return self.searcher.run(job, observe);
         }
-        let is_won = job.game.previous().is_some_and(|before| books().any(|book| book.loss(&before).is_some()));
-        self.prover.begin(job.game, self.searcher.network_for(ruleset));
+        let is_won = self.proofs.says_won(job.game, self.uses_built_in_proofs());
+        self.prover.begin(job.game, self.searcher.network_for(job.game.position().ruleset()));
         decisive::search(&mut self.searcher, &mut self.prover, job, is_won, observe)
     }
 }

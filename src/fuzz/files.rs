@@ -7,7 +7,8 @@ use crate::eval::{self, Evaluator, Layout, MAX_SCORE, Network};
 use crate::learn;
 use crate::rules::{Color, History, Ruleset, Variant};
 use crate::solve::proof::Proof;
-use crate::solve::prover::{Book, Checkpoint, Prover, Run};
+use crate::solve::prover::{Checkpoint, ProofIndex, Prover, Run};
+use crate::solve::trusted::TrustedFiles;
 
 static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(eval::built_in_layouts);
 
@@ -36,13 +37,13 @@ pub fn data(bytes: &[u8]) {
     assert!(samples.iter().all(|sample| evaluator.score_view(&sample.view).abs() <= MAX_SCORE));
 }
 
-/// A short proof that the checker accepts is true by the bare rules, and any can be refused or used as a book.
+/// A short proof that the checker accepts is true by the bare rules, and any can be refused or indexed.
 pub fn proof(bytes: &[u8]) {
     let Ok(proof) = Proof::from_bytes(&sealed(bytes)) else { return };
-    let is_book = Book::of(&proof).is_ok();
+    let is_indexed = ProofIndex::of(&proof).is_ok();
     if proof.check().is_ok() {
         let is_short = proof.turns <= 3 && proof.game.start().ruleset() == Ruleset::from(Variant::Neutron);
-        assert!(is_book && (!is_short || wins_within(&proof.game.position(), proof.winner, proof.turns)));
+        assert!(is_indexed && (!is_short || wins_within(&proof.game.position(), proof.winner, proof.turns)));
     }
 }
 
@@ -54,19 +55,20 @@ fn wins_within(position: &crate::Position, winner: Color, turns: u8) -> bool {
     turns > 0 && if position.side_to_move() == winner { wins.any(|wins| wins) } else { wins.all(|wins| wins) }
 }
 
-/// The solver can go on from any checkpoint that it accepts, and names only legal turns.
+/// The solver can go on from any checkpoint that it accepts, believes none of its wins, and names only legal turns.
 pub fn checkpoint(bytes: &[u8]) {
     let (dir, game) = (tempfile::tempdir().unwrap(), History::new(Variant::Neutron.start()));
     let path = dir.path().join("checkpoint");
     std::fs::write(&path, sealed(bytes)).unwrap();
     let mut prover = Prover::new(1, 1).unwrap();
     prover.begin(&game, eval::built_in(&LAYOUTS[Variant::Neutron as usize]));
-    if Checkpoint::open(&path, &game).unwrap().restore(&mut prover).is_ok() {
+    if Checkpoint::open(&path, &game, &TrustedFiles::in_folder(None), &mut prover).is_ok() {
         let mut run = Run::new(&mut prover, &game, &[Color::White, Color::Black]);
         if run.is_open() {
-            run.advance(20, &|| false);
+            run.advance(&mut prover, 20, &|| false);
         }
-        let turns = [run.win.and_then(|win| win.best_move), run.progress().and_then(|progress| progress.best_move)];
+        assert!(run.win.is_none_or(|win| win.winner == Color::White && win.turns >= 11));
+        let turns = [run.win.and_then(|win| win.best_move), run.progress(&mut prover).and_then(|it| it.best_move)];
         assert!(turns.into_iter().flatten().all(|turn| game.position().is_legal(turn)));
     }
 }

@@ -1,5 +1,6 @@
 //! Exact results: the search for a proof, proof files with their checker, and the tables of solved games.
 
 pub mod proof;
-pub mod prover;
+pub(crate) mod prover;
 pub mod tables;
+pub mod trusted;

@@ -6,5 +6,12 @@ pub mod memory;
 pub mod output;
 pub mod pacer;
 pub mod shard;
+#[cfg(not(target_family = "wasm"))]
+pub mod signals;
 pub mod staged;
 pub mod text;
+
+/// One of the program's folders among the user's data, if the system has a place for that. It may not exist yet.
+pub fn data_folder(name: &str) -> Option<std::path::PathBuf> {
+    Some(dirs::data_local_dir()?.join("neutron").join(name))
+}

@@ -12,15 +12,15 @@ use serde_json::{Value, json};
 use crate::process::{Process, after, command_for, run, talk};
 
 /// Black wins this on 7×7, too deeply for `go mate`.
-const DEEP_WIN: &str = "p1ppppp/7/7/P6/7/1p*3P/PPP1P1P b n 2";
+pub const DEEP_WIN: &str = "p1ppppp/7/7/P6/7/1p*3P/PPP1P1P b n 2";
 
-fn solve(args: &[&str]) -> Value {
+pub fn solve(args: &[&str]) -> Value {
     let ended = run(&[&["solve", "--json", "--threads", "1"], args].concat(), "");
     assert_eq!(ended.status, Some(0), "{ended:?}");
     ended.json().remove(0)
 }
 
-fn text(path: &Path) -> &str {
+pub fn text(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
@@ -190,7 +190,8 @@ fn a_proof_that_is_too_large_is_refused_before_it_is_unpacked() {
     *sum = crc32fast::hash(body).to_le_bytes();
     std::fs::write(&dense, &bytes).unwrap();
 
-    for (file, cause) in [(long, "1024 MiB"), (dense, "MiB of memory")] {
+    let repetitive = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/repetitive.proof");
+    for (file, cause) in [(long, "1024 MiB"), (dense, "MiB of memory"), (repetitive, "MiB of memory")] {
         let mut shell = command_for(Path::new("sh"));
         shell.args([
             "-c",

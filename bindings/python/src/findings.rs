@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 
 use super::turn::{Move, wrapped};
 use neutron::engine::jobs::{ReviewedTurn, to_json};
-use neutron::engine::wording::{texts, verdict};
+use neutron::engine::wording::texts;
 use neutron::{Color, History};
 
 /// For the side to move: an estimate in centipawns, or a proved win or loss. Better scores compare greater.
@@ -141,7 +141,7 @@ impl Answer {
             draw: answer.drawn,
             exact: answer.exact,
             nodes: answer.nodes,
-            verdict: verdict(answer, game),
+            verdict: answer.verdict(game),
         }
     }
 }

@@ -30,7 +30,7 @@ use serde_json::Value;
 pub use puzzles::{PuzzlesProgress, PuzzlesRequest, PuzzlesResult};
 pub use review::{Marks, Player, Players, ReviewProgress, ReviewRequest, ReviewResult, ReviewedTurn};
 pub use search::{SearchLine, SearchRequest, SearchResult};
-pub use solve::SolveRequest;
+pub use solve::{SolveProducts, SolveRequest, SolveResult};
 
 use super::Engine;
 use crate::error::EngineError;

@@ -10,6 +10,7 @@ use crate::rules::{Color, Describe, Family, Move, Position, Reason, Steps, with_
 
 /// Where a proof first fails.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
 pub enum Flaw {
     #[error("a claim does not follow from any before it")]
     Astray,
@@ -23,6 +24,9 @@ pub enum Flaw {
     NotWon(Position),
 }
 
+/// The most memory that checking, indexing or exporting a proof takes for each claim.
+pub(super) const WORKING_BYTES: usize = size_of::<(Position, Claim)>() + 256;
+
 struct Checker {
     winner: Color,
     /// The fewest turns that are claimed for each position.
@@ -33,7 +37,8 @@ impl Proof {
     /// Holds if every reply to every claim's turn loses, or leads to a win in one or to a claim of fewer turns. The
     /// turns fall along every line, so none can go in a circle.
     pub fn check(&self) -> Result<(), Flaw> {
-        let claims: Vec<(Position, Claim)> = self.walk().collect::<Result<_, _>>()?;
+        let mut claims = Vec::with_capacity(self.claims.len());
+        self.walk().try_for_each(|walked| walked.map(|claim| claims.push(claim)))?;
         let mut checker = Checker { winner: self.winner, claimed: HashMap::with_capacity(claims.len()) };
         let names: Vec<String> = claims.par_iter().map(|(position, _)| name(position)).collect();
         for (name, (_, claim)) in names.into_iter().zip(&claims) {
@@ -48,8 +53,8 @@ impl Proof {
 
     /// The claims that another checker needs: one for each position that is not won in a single turn.
     pub fn essential_claims(&self) -> Result<Vec<(Position, Claim)>, Flaw> {
-        let mut claims: Vec<(Position, Claim)> = Vec::new();
-        let mut places = HashMap::new();
+        let mut claims: Vec<(Position, Claim)> = Vec::with_capacity(self.claims.len());
+        let mut places = HashMap::with_capacity(self.claims.len());
         for walked in self.walk() {
             let (position, claim) = walked?;
             if !wins_in_one(&position) {
@@ -111,7 +116,7 @@ fn wins_in_one(position: &Position) -> bool {
 }
 
 /// The FEN without its counters.
-fn name(position: &Position) -> String {
+pub(super) fn name(position: &Position) -> String {
     let fields = if position.ruleset().family() == Family::NeutralKing { 4 } else { 3 };
     position.to_string().split(' ').take(fields).collect::<Vec<_>>().join(" ")
 }

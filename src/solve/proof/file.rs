@@ -6,33 +6,43 @@ use std::path::{Path, PathBuf};
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use sha2::{Digest, Sha256};
 
-use super::{Claim, Proof};
+use super::check::WORKING_BYTES;
+use super::{Claim, Flaw, Proof};
 use crate::rules::{Color, History, Move, Ruleset, Square, Step, Variant};
+use crate::solve::trusted::TrustedFiles;
 use crate::system::memory;
-use crate::system::staged;
 
 const MAGIC: &[u8; 8] = b"NEUTPROF";
-const VERSION: u8 = 1;
+/// Version 1 wrote a variant's rules as five digits.
+const VERSION: u8 = 2;
 const CLAIM_BYTES: usize = 10;
 const MAX_CLAIMS: usize = 200_000_000;
 const MAX_FILE: u64 = 1 << 30;
+const MAX_HEADING: usize = 1 << 20;
+/// A proof with fewer claims is checked as quickly as it is looked up among the trusted files.
+pub(super) const FEW_CLAIMS: usize = 500;
 
 /// A file that cannot be used as a proof.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", path.display())]
 pub struct ProofError {
+    /// The file.
     pub path: PathBuf,
+    /// What is wrong with it.
     pub problem: Problem,
 }
 
+/// Why a file cannot be used as a proof.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
 pub enum Problem {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("not a proof file")]
     Foreign,
-    #[error("the proof has format version {0}, but this program reads version {VERSION}")]
+    #[error("the proof has format version {0}, but this program reads versions up to {VERSION}")]
     Version(u8),
     #[error("the proof is truncated")]
     Truncated,
@@ -40,30 +50,50 @@ pub enum Problem {
     Damaged(&'static str),
     #[error("a proof may have {} MiB and {MAX_CLAIMS} claims at most", MAX_FILE >> 20)]
     TooLarge,
-    #[error("unpacking the proof takes {} MiB of memory, and {} MiB are free", needed >> 20, free >> 20)]
+    #[error("working with the proof takes {} MiB of memory, and {} MiB are free", needed >> 20, free >> 20)]
     NoMemory { needed: u64, free: u64 },
-    #[error("it is not a proof, and would be overwritten")]
-    Occupied,
-    #[error("it is a folder, or its folder does not exist")]
-    NoPlace,
-    #[error("cannot write it: {0}")]
-    Unwritten(io::Error),
+    #[error("the proof does not hold: {0}")]
+    Flawed(Box<Flaw>),
+}
+
+/// A proof from a file, by what may be done with it.
+#[derive(Debug)]
+pub enum Loaded {
+    /// The checker has accepted it, so results may rest on it.
+    Checked(Proof),
+    /// It cannot be checked, and may only guide a search.
+    Abridged(Proof),
+}
+
+impl Loaded {
+    /// What the file says.
+    pub fn proof(&self) -> &Proof {
+        let (Self::Checked(proof) | Self::Abridged(proof)) = self;
+        proof
+    }
 }
 
 impl Proof {
+    /// Reads a file without checking what it claims.
     pub fn read(path: &Path) -> Result<Self, ProofError> {
-        let read = || {
-            let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-            (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-            if bytes == MAGIC {
-                if file.metadata()?.len() > MAX_FILE {
-                    return Err(Problem::TooLarge);
-                }
-                file.take(MAX_FILE).read_to_end(&mut bytes)?;
+        with_bytes(path, Self::from_bytes)
+    }
+
+    /// Reads a file for use. A whole proof is checked, unless a file with the same content has been.
+    pub fn load(path: &Path, trusted: &TrustedFiles) -> Result<Loaded, ProofError> {
+        with_bytes(path, |bytes| {
+            let (proof, fingerprint) = (Self::from_bytes(bytes)?, Sha256::digest(bytes));
+            if proof.abridged {
+                return Ok(Loaded::Abridged(proof));
             }
-            Self::from_bytes(&bytes)
-        };
-        read().map_err(|problem| ProofError { path: path.to_owned(), problem })
+            if !trusted.contains(&fingerprint) {
+                proof.check().map_err(|flaw| Problem::Flawed(flaw.into()))?;
+                if proof.claims.len() >= FEW_CLAIMS {
+                    trusted.insert(&fingerprint);
+                }
+            }
+            Ok(Loaded::Checked(proof))
+        })
     }
 
     /// The abridged proof of the start that is built in for these rules, under whatever name.
@@ -76,29 +106,7 @@ impl Proof {
         Some(Self { game: History::new(ruleset.start()), ..proof })
     }
 
-    /// Fails, before the work is done, if the file holds something other than a proof or cannot be made.
-    pub fn check_writable(path: &Path) -> Result<(), ProofError> {
-        let check = || {
-            let mut start = Vec::new();
-            if path.is_file() {
-                File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
-            }
-            if !start.is_empty() && start != MAGIC {
-                return Err(Problem::Occupied);
-            }
-            let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
-            if has_folder && !path.is_dir() { Ok(()) } else { Err(Problem::NoPlace) }
-        };
-        check().map_err(|problem| ProofError { path: path.to_owned(), problem })
-    }
-
-    /// Replaces the file in one step, and returns its length.
-    pub fn write(&self, path: &Path) -> Result<u64, ProofError> {
-        let bytes = self.to_bytes();
-        let failed = |error| ProofError { path: path.to_owned(), problem: Problem::Unwritten(error) };
-        staged::write(path, &bytes).map(|()| bytes.len() as u64).map_err(failed)
-    }
-
+    /// The content of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let (start, lead) = (self.game.start(), self.game.moves().iter().map(Move::to_string));
         let heading = format!("{}\n{start}\n{}\n", start.ruleset().signature(), lead.collect::<Vec<_>>().join(" "));
@@ -116,10 +124,11 @@ impl Proof {
         bytes
     }
 
+    /// Reads the content of a file without checking what it claims.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(Problem::Foreign)?;
         let (&[version, winner, turns, abridged], rest) = rest.split_first_chunk().ok_or(Problem::Truncated)?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Problem::Version(version));
         }
         let (lengths, rest) = rest.split_first_chunk::<12>().ok_or(Problem::Truncated)?;
@@ -136,7 +145,8 @@ impl Proof {
             _ => return Err(Problem::Damaged("it is too long")),
         }
 
-        let game = str::from_utf8(heading).ok().and_then(read_game).filter(|_| winner < 2 && abridged < 2);
+        let is_plausible = heading.len() <= MAX_HEADING && winner < 2 && abridged < 2;
+        let game = str::from_utf8(heading).ok().filter(|_| is_plausible).and_then(read_game);
         let game = game.ok_or(Problem::Damaged("its header names no position of a game that this program has"))?;
         check_memory(claims)?;
         let columns = decompress_to_vec_with_limit(packed, claims * CLAIM_BYTES).ok();
@@ -153,9 +163,24 @@ impl Proof {
     }
 }
 
+fn with_bytes<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Problem>) -> Result<T, ProofError> {
+    let read = || {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+        if bytes == MAGIC {
+            if file.metadata()?.len() > MAX_FILE {
+                return Err(Problem::TooLarge);
+            }
+            file.take(MAX_FILE).read_to_end(&mut bytes)?;
+        }
+        parse(&bytes)
+    };
+    read().map_err(|problem| ProofError { path: path.to_owned(), problem })
+}
+
 /// A small file can unpack to gigabytes. Asking the system costs more than reading a small proof does.
 fn check_memory(claims: usize) -> Result<(), Problem> {
-    let needed = claims as u64 * (CLAIM_BYTES + size_of::<Claim>()) as u64;
+    let needed = claims as u64 * (size_of::<Claim>() + WORKING_BYTES) as u64;
     let free = (needed > 1 << 20).then(memory::free).flatten();
     free.filter(|&free| free < needed).map_or(Ok(()), |free| Err(Problem::NoMemory { needed, free }))
 }

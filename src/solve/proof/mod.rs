@@ -1,14 +1,16 @@
 //! Proofs that a position is won: what they hold, their file, and their checker. docs/proofs.md describes all three.
 //!
 //! Nothing here knows how a proof is found.
-#![allow(missing_docs)]
 
 mod check;
 mod file;
+mod output;
 #[cfg(test)]
 mod tests;
 
 pub use check::Flaw;
+pub use file::{Loaded, Problem, ProofError};
+pub use output::ProofOutput;
 
 use crate::rules::{Color, History, Move, Position};
 
@@ -17,6 +19,7 @@ use crate::rules::{Color, History, Move, Position};
 pub struct Proof {
     /// The proof is of the last position. The turns before it tell a larger proof where this one belongs.
     pub game: History,
+    /// Whose win it is.
     pub winner: Color,
     /// The win takes at most so many.
     pub turns: u8,
@@ -33,6 +36,7 @@ pub struct Claim {
     pub depth: u8,
     /// The last of them, played after the latest claim of one less depth. At depth 0 there is none.
     pub reply: Option<Move>,
+    /// The winning turn.
     pub turn: Move,
     /// The win takes at most so many, this one counted.
     pub turns: u8,

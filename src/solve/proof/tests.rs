@@ -10,7 +10,7 @@ fn sound() -> Proof {
     let mut prover = Prover::new(4, 1).unwrap();
     prover.begin(&game, crate::eval::built_in(&crate::eval::layout(game.position().ruleset())));
     let goal = Goal { winner: Color::White, within: UNLIMITED };
-    let turns = prover.work(&game.position(), goal, 100_000, &|| false).standing.turns().unwrap();
+    let turns = prover.work(&game.position(), goal, 100_000, &|| false).status.turns().unwrap();
     extract(&game, Color::White, turns, &mut |position, within| prover.winning_turn(position, within, &|| false))
         .unwrap()
 }
@@ -86,7 +86,7 @@ fn a_spoilt_file_says_what_it_is() {
     let changed = |at: usize| [&sound[..at], &[sound[at] ^ 2], &sound[at + 1..]].concat();
     let cases = [
         (changed(0), "not a proof"),
-        (changed(8), "version 3"),
+        (changed(8), "version 0"),
         (changed(200), "checksum"),
         (Vec::new(), "not a proof"),
     ];

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow::Continue;
 
-use super::book::Book;
+use super::index::ProofIndex;
 use super::prover::{Goal, Prover, key};
-use super::standing::UNLIMITED;
+use super::status::UNLIMITED;
 use super::table::Key;
 use super::turns::Repetitions;
 use crate::rules::{Color, History, Move, Position, Tactics, with_board};
@@ -31,11 +31,11 @@ pub fn extract(game: &History, winner: Color, turns: u8, oracle: &mut Oracle) ->
 
 /// The proof without the positions that `prover`, starting afresh, wins as quickly in `nodes` expansions.
 pub fn abridge(proof: &Proof, prover: &mut Prover, nodes: u64) -> Result<Proof, Flaw> {
-    let (book, winner) = (Book::of(proof)?, proof.winner);
+    let (index, winner) = (ProofIndex::of(proof)?, proof.winner);
     let oracle = &mut |position: &Position, within| {
         prover.forget();
         let finding = prover.work(position, Goal { winner, within: UNLIMITED }, nodes, &|| false);
-        book.win(position).filter(|_| !finding.standing.is_proved_within(within))
+        index.win(position).filter(|_| !finding.status.is_proved_within(within))
     };
     let writer = Writer { winner, oracle, abridged: true, done: HashMap::new(), claims: Vec::new() };
     Ok(writer.write(&proof.game, proof.turns).expect("an abridged proof can do without any answer"))

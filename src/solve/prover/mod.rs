@@ -1,28 +1,28 @@
-//! The solver, which proves who wins a position without looking for the shortest win. docs/proofs.md has the method.
+//! The prover, which shows who wins a position without looking for the shortest win. docs/proofs.md has the method.
 //!
-//! A [`Prover`] works on one goal for a stretch. A [`Run`] shares stretches between the two players and keeps a
-//! checkpoint. [`extract`] turns what has been proved into a [`Proof`](crate::solve::proof::Proof), and a [`Book`] looks
-//! positions up in proofs.
-#![allow(missing_docs)]
+//! A [`Prover`] works on one goal for a stretch. A [`Run`] shares stretches between the two players. [`extract`] turns
+//! what has been proved into a [`Proof`](crate::solve::proof::Proof), and a [`ProofIndex`] looks positions up in proofs.
 
-mod book;
 mod checkpoint;
 mod cost;
 mod extract;
+mod guide;
+mod index;
 mod prover;
 mod run;
 mod search;
 mod split;
-mod standing;
+mod status;
 mod table;
 #[cfg(test)]
 mod tests;
 mod turns;
 
-pub use book::Book;
-pub use checkpoint::{Checkpoint, CheckpointError};
+pub use checkpoint::{Checkpoint, CheckpointError, Resumed};
 pub use extract::{abridge, extract};
+pub use guide::Guide;
+pub use index::ProofIndex;
 pub use prover::{Goal, Prover};
-pub use run::{Progress, Run, Win};
+pub use run::{Progress, Run, STRETCHES, Win};
 pub use split::split;
-pub use standing::UNLIMITED;
+pub use status::UNLIMITED;

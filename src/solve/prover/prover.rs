@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
 
 use super::search::{Aim, Branch, CLAIMS, Shared, Worker, quickest_win};
-use super::standing::{HOPELESS, Standing, UNLIMITED};
+use super::status::{HOPELESS, Status, UNLIMITED};
 use super::table::{Key, ProofTable};
 use super::turns::Repetitions;
 use crate::eval::{Evaluate, Evaluator, Hints, Network};
@@ -25,7 +25,7 @@ pub struct Goal {
 
 /// What a stretch of work leaves a position at.
 pub struct Finding {
-    pub standing: Standing,
+    pub status: Status,
     /// The turns that do not lose at a glance; or just one, if that settles the matter.
     pub branches: Vec<Branch>,
 }
@@ -33,7 +33,7 @@ pub struct Finding {
 impl Finding {
     /// Where the winner is to move: the quickest turn that is proved, or else the likeliest.
     pub fn best_turn(&self) -> Option<Move> {
-        let cheapest = || self.branches.iter().min_by(|a, b| a.standing.cost().total_cmp(&b.standing.cost()));
+        let cheapest = || self.branches.iter().min_by(|a, b| a.status.cost().total_cmp(&b.status.cost()));
         quickest_win(&self.branches).or_else(cheapest).map(|branch| branch.turn)
     }
 }
@@ -69,26 +69,33 @@ impl Prover {
     }
 
     /// What is known without any search.
-    pub fn recall(&self, position: &Position, winner: Color) -> Option<Standing> {
+    pub fn recall(&self, position: &Position, winner: Color) -> Option<Status> {
         self.table.get(key(position, winner))
     }
 
-    /// Takes a proof of this game on trust, and makes the turns that lead to it look cheap.
+    /// Believes a checked proof of this game, and makes the turns that lead to it look cheap.
     pub fn study(&mut self, proof: &Proof) -> Result<(), Flaw> {
-        let mut lead = proof.game.clone();
-        self.learn(&lead.position(), proof.winner, Standing::proved(proof.turns.min(UNLIMITED - 1), 1.0), HOPELESS);
-        while lead.pop().is_some() {
-            self.learn(&lead.position(), proof.winner, Standing::open(1.0), HOPELESS);
-        }
+        self.favour_line(&proof.game, proof.winner);
+        let mut learn = |position: &Position, turns| {
+            if turns < UNLIMITED {
+                self.learn(position, proof.winner, Status::proved(turns, 1.0));
+            }
+        };
+        learn(&proof.game.position(), proof.turns);
         for walked in proof.walk() {
             let (position, claim) = walked?;
-            let turns = claim.turns.clamp(1, UNLIMITED - 1);
-            // Longer wins are likely to have the larger proofs.
-            let work = f32::from(turns).powi(4);
-            self.learn(&position, proof.winner, Standing::proved(turns, 1.0), work);
-            self.learn(&position.play(claim.turn), proof.winner, Standing::proved(turns - 1, 1.0), work);
+            learn(&position, claim.turns);
+            learn(&position.play(claim.turn), claim.turns.saturating_sub(1));
         }
         Ok(())
+    }
+
+    /// Makes the positions that a game has passed through look cheap.
+    pub(super) fn favour_line(&mut self, game: &History, winner: Color) {
+        let mut game = game.clone();
+        while game.pop().is_some() {
+            self.learn(&game.position(), winner, Status::open(1.0));
+        }
     }
 
     /// For a position in which the side to move is known to win within so many turns: such a turn, and within how many
@@ -101,7 +108,7 @@ impl Prover {
     ) -> Option<(Move, u8)> {
         let goal = Goal { winner: position.side_to_move(), within };
         let finding = self.work(position, goal, u64::MAX, must_stop);
-        let turns = finding.standing.turns()?;
+        let turns = finding.status.turns()?;
         Some((finding.best_turn().or_else(|| immediate_win(position))?, turns))
     }
 
@@ -109,11 +116,11 @@ impl Prover {
     pub fn line(&mut self, start: &Position, winner: Color, mut within: u8) -> Vec<Move> {
         let (mut position, mut line) = (*start, Vec::new());
         while within > 0 {
-            let finding = self.work(&position, Goal { winner, within }, 0, &|| true);
-            let Some(turns) = finding.standing.turns() else { break };
+            let finding = self.look(&position, Goal { winner, within });
+            let Some(turns) = finding.status.turns() else { break };
             let turn = match position.side_to_move() == winner {
                 true => finding.best_turn().or_else(|| immediate_win(&position)),
-                false => (finding.branches.iter().max_by_key(|branch| branch.standing.turns()))
+                false => (finding.branches.iter().max_by_key(|branch| branch.status.turns()))
                     .map(|branch| branch.turn)
                     .or_else(|| position.legal_moves().pop()),
             };
@@ -124,10 +131,17 @@ impl Prover {
         line
     }
 
-    fn learn(&mut self, position: &Position, winner: Color, standing: Standing, work: f32) {
+    pub(super) fn learn(&mut self, position: &Position, winner: Color, status: Status) {
+        // Longer wins are likely to have the larger proofs.
+        let work = status.turns().map_or(HOPELESS, |turns| f32::from(turns).powi(4));
         self.table.make_room(1);
-        self.table.put(key(position, winner), standing, work);
+        self.table.put(key(position, winner), status, work);
         self.table.account(1);
+    }
+
+    /// What one expansion of a position shows.
+    pub fn look(&mut self, position: &Position, goal: Goal) -> Finding {
+        self.work(position, goal, 0, &|| true)
     }
 
     /// Works on a position until it is proved or hopeless, until about `nodes` expansions are spent, or until
@@ -141,7 +155,7 @@ impl Prover {
     ) -> Finding {
         let aim = Aim { attacking: position.side_to_move() == goal.winner, within: goal.within };
         if let Some(verdict) = with_board!(&position.board, board => board.verdict()) {
-            return Finding { standing: aim.judge(verdict), branches: Vec::new() };
+            return Finding { status: aim.judge(verdict), branches: Vec::new() };
         }
         let (end, mut threads) = (self.nodes.saturating_add(nodes), 1);
         loop {
@@ -150,7 +164,7 @@ impl Prover {
             let finding = with_cpu!(cpu => with_board!(&position.board, root => {
                 self.stretch(cpu, root, aim, (most, threads), must_stop)
             }));
-            if finding.standing.is_proved() || finding.standing.is_hopeless() || self.nodes >= end || must_stop() {
+            if finding.status.is_settled() || self.nodes >= end || must_stop() {
                 return finding;
             }
             threads = self.evaluators.len();
@@ -170,8 +184,8 @@ impl Prover {
         let (table, nodes, stopped) = (&self.table, 0.into(), false.into());
         let shared = Shared { table, repetitions, claims: &claims, nodes, most_nodes, must_stop, stopped };
         let run = |evaluator: &mut Option<Evaluator>| {
-            let (standing, branches) = Worker::new(cpu, &shared, evaluator.as_mut()).run(root, aim);
-            Finding { standing, branches }
+            let (status, branches) = Worker::new(cpu, &shared, evaluator.as_mut()).run(root, aim);
+            Finding { status, branches }
         };
         let (own, others) = self.evaluators[..threads].split_first_mut().expect("there is always one thread");
         let finding = std::thread::scope(|scope| {
@@ -180,7 +194,7 @@ impl Prover {
             let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
             let own = run(own);
             let theirs = helpers.into_iter().map(|helper| helper.join().expect("the search does not panic"));
-            theirs.fold(own, |best, other| if other.standing.is_proved() { other } else { best })
+            theirs.fold(own, |best, other| if other.status.is_proved() { other } else { best })
         });
         let nodes = shared.nodes.into_inner();
         self.table.account(nodes);

@@ -1,16 +1,18 @@
-//! A whole attempt to solve a position: whose win to work on, under which limit, and when to stop.
+//! A whole attempt to prove a win in one position: whose win to work on, and under which limit.
+
+use serde::Serialize;
 
 use super::prover::{Finding, Goal, Prover};
-use super::standing::UNLIMITED;
-use crate::rules::{Color, History, Move};
+use super::status::UNLIMITED;
+use crate::rules::{Color, History, Move, Position};
 
 /// The expansions of the first stretch and of the longest, which takes about a second.
-const STRETCHES: (u64, u64) = (1 << 12, 1 << 18);
+pub const STRETCHES: (u64, u64) = (1 << 12, 1 << 18);
 /// The most work on the likelier winner for each unit on the other player, and the score that doubles it.
 const FAVOUR: (f32, f32) = (32.0, 40.0);
 
 /// A win that is proved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Win {
     /// Whose it is.
@@ -18,11 +20,12 @@ pub struct Win {
     /// It takes at most so many.
     pub turns: u32,
     /// The winning turn, or the loser's longest defence that is known. `None` if the game is over.
+    #[serde(rename = "bestmove")]
     pub best_move: Option<Move>,
 }
 
 /// How the attempt on the likelier winner's behalf stands.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Progress {
     /// The likelier winner.
@@ -30,6 +33,7 @@ pub struct Progress {
     /// The work that is thought to remain. It is only a rough guide, and rises as deeper lines come to light.
     pub cost: f32,
     /// The turn that is being tried, if the leader is to move.
+    #[serde(rename = "move")]
     pub best_move: Option<Move>,
     /// How many replies the opponent has.
     pub replies: usize,
@@ -43,26 +47,27 @@ struct Attempt {
     spent: u64,
 }
 
-pub struct Run<'a> {
-    pub prover: &'a mut Prover,
-    game: &'a History,
+/// Every call takes the same prover, which must have begun this game or one that leads to it.
+pub struct Run {
+    position: Position,
+    /// The turns that no draw by count can cut short.
+    allowed: i32,
     /// For each player who may yet win, the likelier first.
     attempts: Vec<Attempt>,
     favour: u64,
     stretch: u64,
-    /// A win that no draw by count can cut short.
+    /// A win within the turns that are allowed.
     pub win: Option<Win>,
-    /// A win that one might.
+    /// A win that takes more.
     pub late_win: Option<Win>,
 }
 
-impl<'a> Run<'a> {
-    /// The prover must have begun this game.
-    pub fn new(prover: &'a mut Prover, game: &'a History, winners: &[Color]) -> Self {
-        let mut run =
-            Self { prover, game, attempts: Vec::new(), favour: 1, stretch: STRETCHES.0, win: None, late_win: None };
-        winners.iter().for_each(|&winner| run.attempt(Goal { winner, within: UNLIMITED }));
-        run.take_stock();
+impl Run {
+    pub fn new(prover: &mut Prover, game: &History, winners: &[Color]) -> Self {
+        let (position, allowed, attempts) = (game.position(), game.turns_until_draw(), Vec::new());
+        let mut run = Self { position, allowed, attempts, favour: 1, stretch: STRETCHES.0, win: None, late_win: None };
+        winners.iter().for_each(|&winner| run.attempt(prover, Goal { winner, within: UNLIMITED }));
+        run.take_stock(prover);
         run
     }
 
@@ -74,53 +79,62 @@ impl<'a> Run<'a> {
     /// Shares the coming work by a score for the side to move. The two attempts' own costs cannot be compared: one is
     /// the least of many numbers and the other their sum.
     pub fn expect(&mut self, score: i32) {
-        let mover = self.game.position().side_to_move();
+        let mover = self.position.side_to_move();
         let favourite = if score >= 0 { mover } else { !mover };
         self.attempts.sort_by_key(|attempt| attempt.goal.winner != favourite);
         self.favour = (score.abs() as f32 / FAVOUR.1).exp2().min(FAVOUR.0) as u64;
     }
 
+    /// From now on, looks only for a win that comes in time.
+    pub fn keep_to_limit(&mut self) {
+        let within = self.allowed.clamp(0, UNLIMITED.into()) as u8;
+        self.attempts.iter_mut().for_each(|attempt| attempt.goal.within = within);
+    }
+
     /// Works for one stretch, of about `most` expansions at most. The run must be open.
-    pub fn advance(&mut self, most: u64, must_stop: &(dyn Fn() -> bool + Sync)) {
+    pub fn advance(&mut self, prover: &mut Prover, most: u64, must_stop: &(dyn Fn() -> bool + Sync)) {
         let is_others_go =
             matches!(&self.attempts[..], [first, second] if self.favour * second.spent.max(STRETCHES.0) < first.spent);
         let nodes = if is_others_go { self.stretch / self.favour.min(8) } else { self.stretch };
-        let (attempt, before) = (&mut self.attempts[usize::from(is_others_go)], self.prover.nodes);
-        attempt.finding = self.prover.work(&self.game.position(), attempt.goal, nodes.min(most), must_stop);
-        attempt.spent += self.prover.nodes - before;
+        let (attempt, before) = (&mut self.attempts[usize::from(is_others_go)], prover.nodes);
+        attempt.finding = prover.work(&self.position, attempt.goal, nodes.min(most), must_stop);
+        attempt.spent += prover.nodes - before;
         self.stretch = STRETCHES.1.min(2 * self.stretch);
-        self.take_stock();
+        self.take_stock(prover);
     }
 
-    fn attempt(&mut self, goal: Goal) {
-        let finding = self.prover.work(&self.game.position(), goal, 0, &|| true);
-        self.attempts.push(Attempt { goal, finding, spent: 0 });
+    /// Takes in what other work has added to the prover's table.
+    pub fn refresh(&mut self, prover: &mut Prover) {
+        self.attempts.iter_mut().for_each(|attempt| attempt.finding = prover.look(&self.position, attempt.goal));
+        self.take_stock(prover);
     }
 
-    fn take_stock(&mut self) {
-        self.attempts.retain(|attempt| !attempt.finding.standing.is_hopeless());
-        let won = |attempt: &Attempt| Some((attempt.goal.winner, attempt.finding.standing.turns()?));
+    fn attempt(&mut self, prover: &mut Prover, goal: Goal) {
+        self.attempts.push(Attempt { goal, finding: prover.look(&self.position, goal), spent: 0 });
+    }
+
+    fn take_stock(&mut self, prover: &mut Prover) {
+        self.attempts.retain(|attempt| !attempt.finding.status.is_hopeless());
+        let won = |attempt: &Attempt| Some((attempt.goal.winner, attempt.finding.status.turns()?));
         let Some((winner, turns)) = self.attempts.iter().find_map(won) else { return };
-        let best_move = self.prover.line(&self.game.position(), winner, turns).first().copied();
-        let (win, allowed) = (Some(Win { winner, turns: turns.into(), best_move }), self.game.turns_until_draw());
+        let best_move = prover.line(&self.position, winner, turns).first().copied();
+        let win = Some(Win { winner, turns: turns.into(), best_move });
         self.attempts.clear();
-        if i32::from(turns) <= allowed {
-            self.win = win;
+        if i32::from(turns) <= self.allowed {
+            (self.win, self.late_win) = (win, None);
         } else {
             self.late_win = win;
-            self.attempt(Goal { winner, within: allowed as u8 });
-            self.take_stock();
+            self.attempt(prover, Goal { winner, within: self.allowed as u8 });
+            self.take_stock(prover);
         }
     }
 
-    pub fn progress(&mut self) -> Option<Progress> {
+    pub fn progress(&self, prover: &mut Prover) -> Option<Progress> {
         let Attempt { goal, finding, .. } = self.attempts.first()?;
-        let (goal, cost, root) = (*goal, finding.standing.cost(), self.game.position());
-        let turn = finding.best_turn().filter(|_| root.side_to_move() == goal.winner);
-        let defence = turn.map_or(root, |turn| root.play(turn));
-        let branches = self.prover.work(&defence, goal, 0, &|| true).branches;
-        let (all, open) =
-            (defence.legal_moves().len(), branches.iter().filter(|branch| !branch.standing.is_proved()).count());
-        Some(Progress { leader: goal.winner, cost, best_move: turn, replies: all, refuted: all - open })
+        let turn = finding.best_turn().filter(|_| self.position.side_to_move() == goal.winner);
+        let defence = turn.map_or(self.position, |turn| self.position.play(turn));
+        let open = prover.look(&defence, *goal).branches.iter().filter(|branch| !branch.status.is_proved()).count();
+        let (replies, cost) = (defence.legal_moves().len(), finding.status.cost());
+        Some(Progress { leader: goal.winner, cost, best_move: turn, replies, refuted: replies - open })
     }
 }

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::cost;
-use super::standing::{HOPELESS, Standing, UNLIMITED};
+use super::status::{HOPELESS, Status, UNLIMITED};
 use super::table::{Key, ProofTable};
 use super::turns::Repetitions;
 use crate::eval::{Evaluate, Evaluator, Hints};
@@ -41,12 +41,12 @@ impl Aim {
 
     /// What a result that needs no search comes to.
     #[inline(always)]
-    pub fn judge(self, verdict: Verdict) -> Standing {
+    pub fn judge(self, verdict: Verdict) -> Status {
         match (verdict, self.attacking) {
             (Verdict::Win(turns), true) | (Verdict::Loss(turns), false) if turns <= self.within => {
-                Standing::proved(turns, 0.0)
+                Status::proved(turns, 0.0)
             }
-            _ => Standing::HOPELESS,
+            _ => Status::HOPELESS,
         }
     }
 
@@ -57,11 +57,11 @@ impl Aim {
     }
 }
 
-/// A turn, and the standing of the position after it.
+/// A turn, and the status of the position after it.
 #[derive(Clone, Copy)]
 pub struct Branch {
     pub turn: Move,
-    pub standing: Standing,
+    pub status: Status,
     key: Key,
 }
 
@@ -95,21 +95,21 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 
     /// Works on a position that has no verdict until it is proved or hopeless, or a limit is reached. Returns its
-    /// standing and its turns', of which a proved attacker's list may hold only the winning one.
-    pub fn run<G: Evaluate + Hints>(mut self, root: &G, aim: Aim) -> (Standing, Vec<Branch>) {
-        let mut standing = self.search(root, aim, 0.0);
-        while !standing.is_proved() && !standing.is_hopeless() && !self.poll() {
+    /// status and its turns', of which a proved attacker's list may hold only the winning one.
+    pub fn run<G: Evaluate + Hints>(mut self, root: &G, aim: Aim) -> (Status, Vec<Branch>) {
+        let mut status = self.search(root, aim, 0.0);
+        while !status.is_proved() && !status.is_hopeless() && !self.poll() {
             self.branches.clear();
             self.retreat = usize::MAX;
-            standing = self.search(root, aim, (standing.cost() * ROOT_SLACK).min(HOPELESS));
+            status = self.search(root, aim, (status.cost() * ROOT_SLACK).min(HOPELESS));
         }
         self.shared.stopped.store(true, Relaxed);
         self.shared.nodes.fetch_add(self.nodes % POLL_INTERVAL, Relaxed);
-        (standing, self.branches)
+        (status, self.branches)
     }
 
     /// Searches until the position is proved or costs `bound`. Its branches are left on the stack.
-    fn search<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim, bound: f32) -> Standing {
+    fn search<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim, bound: f32) -> Status {
         let (key, first, nodes_before) = (Key::of(position, aim.attacking), self.branches.len(), self.nodes);
         self.line.push((key, aim.within));
         self.count_node();
@@ -119,15 +119,15 @@ impl<'a, C: Cpu> Worker<'a, C> {
         );
 
         let end = self.branches.len();
-        let standing = loop {
+        let status = loop {
             let branches = &self.branches[first..];
-            let (standing, chosen, inner) =
+            let (status, chosen, inner) =
                 if aim.attacking { attack(branches, bound) } else { self.defend(branches, others, bound) };
-            if standing.is_proved() || standing.cost() >= bound || self.retreat <= self.line.len() {
-                break standing;
+            if status.is_proved() || status.cost() >= bound || self.retreat <= self.line.len() {
+                break status;
             }
             let nodes_then = self.nodes;
-            self.branches[first + chosen].standing = self.descend(position, branches[chosen], aim, inner);
+            self.branches[first + chosen].status = self.descend(position, branches[chosen], aim, inner);
             self.branches.truncate(end);
             if self.nodes - nodes_then >= POLL_INTERVAL {
                 self.refresh(first, aim.next());
@@ -136,73 +136,73 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
         self.line.pop();
         let work = (self.nodes - nodes_before) as f32;
-        self.shared.table.put(if standing.is_proved() { key } else { aim.open_key(key) }, standing, work);
-        standing
+        self.shared.table.put(if status.is_proved() { key } else { aim.open_key(key) }, status, work);
+        status
     }
 
-    fn descend<G: Evaluate + Hints>(&mut self, position: &G, branch: Branch, aim: Aim, bound: f32) -> Standing {
+    fn descend<G: Evaluate + Hints>(&mut self, position: &G, branch: Branch, aim: Aim, bound: f32) -> Status {
         if self.line.len() >= MAX_LINE || self.line.iter().any(|&(key, _)| key == branch.key) {
-            return Standing::open(2.0 * bound.max(branch.standing.cost()));
+            return Status::open(2.0 * bound.max(branch.status.cost()));
         }
         let claim = self.claim(&branch).filter(|_| !aim.attacking);
         claim.inspect(|threads| _ = threads.fetch_add(1, Relaxed));
-        let standing = self.search(&position.play_turn(branch.turn), aim.next(), bound);
+        let status = self.search(&position.play_turn(branch.turn), aim.next(), bound);
         claim.inspect(|threads| _ = threads.fetch_sub(1, Relaxed));
         if self.retreat <= self.line.len() {
-            return standing;
+            return status;
         }
         // If the line was given up just this far, another thread has the proof.
         let was_overtaken = std::mem::replace(&mut self.retreat, usize::MAX) != usize::MAX;
-        was_overtaken.then(|| self.recall(branch.key, aim.next())).flatten().unwrap_or(standing)
+        was_overtaken.then(|| self.recall(branch.key, aim.next())).flatten().unwrap_or(status)
     }
 
-    /// Adds the position's branches, and returns the standing of the turns that have none.
+    /// Adds the position's branches, and returns the status of the turns that have none.
     #[inline(always)]
-    fn expand<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim) -> Standing {
+    fn expand<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim) -> Status {
         if aim.within == 0 {
             return self
                 .shared
                 .repetitions
                 .forced_result(position)
-                .map_or(Standing::HOPELESS, |verdict| aim.judge(verdict));
+                .map_or(Status::HOPELESS, |verdict| aim.judge(verdict));
         }
         let (first, next_aim) = (self.branches.len(), aim.next());
         let others = self.shared.repetitions.for_each_turn(
             position,
             #[inline(always)]
             |turn, next| {
-                let (key, standing) = (Key::of(&next, next_aim.attacking), self.glance(&next, next_aim));
-                let settles_it = if aim.attacking { standing.is_proved() } else { standing.is_hopeless() };
+                let (key, status) = (Key::of(&next, next_aim.attacking), self.glance(&next, next_aim));
+                let settles_it = if aim.attacking { status.is_proved() } else { status.is_hopeless() };
                 if settles_it {
                     self.branches.truncate(first);
                 } else {
                     self.shared.table.prefetch(key);
                 }
-                self.branches.push(Branch { turn, standing, key });
+                self.branches.push(Branch { turn, status, key });
                 if settles_it { Break(()) } else { Continue(()) }
             },
         );
-        let Continue(others) = others else { return Standing::HOPELESS };
+        let Continue(others) = others else { return Status::HOPELESS };
 
         // Only now that no turn has settled the matter is it worth asking the table and the network.
         for at in first..self.branches.len() {
-            let Branch { turn, standing, key } = self.branches[at];
-            if !standing.is_proved() && !standing.is_hopeless() {
-                self.branches[at].standing = match self.recall(key, next_aim) {
+            let Branch { turn, status, key } = self.branches[at];
+            if !status.is_proved() && !status.is_hopeless() {
+                self.branches[at].status = match self.recall(key, next_aim) {
                     Some(known) => known,
-                    None => self.estimate(&position.play_turn(turn), next_aim, standing.amount as i32),
+                    None => self.estimate(&position.play_turn(turn), next_aim, status.amount as i32),
                 };
             }
         }
         aim.judge(others)
     }
 
-    /// The standing of a position that the rules decide at a glance, or else its mobility as a cost.
+    /// The status of a position that the rules decide at a glance, or else its mobility as a cost.
     #[inline(always)]
-    fn glance<G: Hints>(&self, position: &G, aim: Aim) -> Standing {
+    fn glance<G: Hints>(&self, position: &G, aim: Aim) -> Status {
         let repetitions = self.shared.repetitions;
         if repetitions.draws(position) {
-            return Standing::HOPELESS;
+            return Status::HOPELESS;
         }
         if let Some(verdict) = position.verdict() {
             return aim.judge(verdict);
@@ -212,19 +212,19 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let forced_result = if mobility == 0 { repetitions.forced_result(position) } else { None };
         match forced_result {
             Some(verdict) => aim.judge(verdict),
-            None if aim.within > u8::from(!aim.attacking) => Standing::open(mobility.max(1) as f32),
-            None => Standing::HOPELESS,
+            None if aim.within > u8::from(!aim.attacking) => Status::open(mobility.max(1) as f32),
+            None => Status::HOPELESS,
         }
     }
 
     #[inline(always)]
-    fn estimate<G: Evaluate>(&mut self, position: &G, aim: Aim, mobility: i32) -> Standing {
+    fn estimate<G: Evaluate>(&mut self, position: &G, aim: Aim, mobility: i32) -> Status {
         let score = position.evaluate(self.cpu, self.evaluator.as_deref_mut());
-        Standing::open(cost::estimate(if aim.attacking { score } else { -score }, mobility, aim.attacking))
+        Status::open(cost::estimate(if aim.attacking { score } else { -score }, mobility, aim.attacking))
     }
 
     #[inline(always)]
-    fn recall(&self, key: Key, aim: Aim) -> Option<Standing> {
+    fn recall(&self, key: Key, aim: Aim) -> Option<Status> {
         match self.shared.table.get(key) {
             Some(known) if known.is_proved_within(aim.within.min(UNLIMITED - 1)) => Some(known),
             known if aim.within == UNLIMITED => known.filter(|known| !known.is_proved()),
@@ -236,40 +236,40 @@ impl<'a, C: Cpu> Worker<'a, C> {
     fn refresh(&mut self, first: usize, aim: Aim) {
         self.branches[first..].iter().for_each(|branch| self.shared.table.prefetch(branch.key));
         for at in first..self.branches.len() {
-            let Branch { standing, key, .. } = self.branches[at];
-            if let Some(known) = self.recall(key, aim).filter(|_| !standing.is_proved() && !standing.is_hopeless()) {
+            let Branch { status, key, .. } = self.branches[at];
+            if let Some(known) = self.recall(key, aim).filter(|_| !status.is_proved() && !status.is_hopeless()) {
                 // A cost that a repetition has raised is in no entry, and must not be lowered again.
-                let is_news = known.is_proved() || known.cost() > standing.cost() || !self.shared.claims.is_empty();
-                self.branches[at].standing = if is_news { known } else { standing };
+                let is_news = known.is_proved() || known.cost() > status.cost() || !self.shared.claims.is_empty();
+                self.branches[at].status = if is_news { known } else { status };
             }
         }
     }
 
-    /// The defender's standing, the reply to work on, and its bound. The dearest goes first, since it is the likeliest
+    /// The defender's status, the reply to work on, and its bound. The dearest goes first, since it is the likeliest
     /// to show that the attacker should try something else. If another thread is on that, the cheapest free one does:
     /// the next dearest often shares most of its proof with the first.
-    fn defend(&self, branches: &[Branch], others: Standing, bound: f32) -> (Standing, usize, f32) {
+    fn defend(&self, branches: &[Branch], others: Status, bound: f32) -> (Status, usize, f32) {
         let (mut cost, mut size, mut turns) = (others.cost(), 0.0, others.turns().unwrap_or(0));
         for branch in branches {
-            match branch.standing.turns() {
-                Some(after) => (size, turns) = (size + branch.standing.amount, turns.max(after + 1)),
-                None => cost += branch.standing.amount,
+            match branch.status.turns() {
+                Some(after) => (size, turns) = (size + branch.status.amount, turns.max(after + 1)),
+                None => cost += branch.status.amount,
             }
         }
-        let open = branches.iter().enumerate().filter(|(_, branch)| !branch.standing.is_proved());
-        let by_cost = |(_, branch): &(usize, &Branch)| branch.standing.amount.to_bits();
+        let open = branches.iter().enumerate().filter(|(_, branch)| !branch.status.is_proved());
+        let by_cost = |(_, branch): &(usize, &Branch)| branch.status.amount.to_bits();
         let is_free =
             |(_, branch): &(usize, &Branch)| self.claim(branch).is_none_or(|threads| threads.load(Relaxed) == 0);
         let dearest = open.clone().rev().max_by_key(by_cost);
         let chosen = dearest.filter(is_free).or_else(|| open.filter(is_free).min_by_key(by_cost)).or(dearest);
-        let (index, own) = chosen.map_or((0, 0.0), |(index, branch)| (index, branch.standing.amount));
-        let standing = if cost == 0.0 { Standing::proved(turns, size) } else { Standing::open(cost) };
-        (standing, index, (bound - (cost - own)).max(1.01 * own).min(HOPELESS))
+        let (index, own) = chosen.map_or((0, 0.0), |(index, branch)| (index, branch.status.amount));
+        let status = if cost == 0.0 { Status::proved(turns, size) } else { Status::open(cost) };
+        (status, index, (bound - (cost - own)).max(1.01 * own).min(HOPELESS))
     }
 
     #[inline(always)]
     fn claim(&self, branch: &Branch) -> Option<&'a AtomicU8> {
-        self.shared.claims.get(branch.key.hash as usize % CLAIMS).filter(|_| branch.standing.amount >= CLAIM_COST)
+        self.shared.claims.get(branch.key.hash as usize % CLAIMS).filter(|_| branch.status.amount >= CLAIM_COST)
     }
 
     #[inline(always)]
@@ -295,22 +295,22 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 }
 
-/// The attacker's standing, the turn to work on, and its bound.
-fn attack(branches: &[Branch], bound: f32) -> (Standing, usize, f32) {
+/// The attacker's status, the turn to work on, and its bound.
+fn attack(branches: &[Branch], bound: f32) -> (Status, usize, f32) {
     if let Some(won) = quickest_win(branches) {
-        let turns = won.standing.turns().unwrap_or(0);
-        return (Standing::proved(turns + 1, won.standing.amount + 1.0), 0, 0.0);
+        let turns = won.status.turns().unwrap_or(0);
+        return (Status::proved(turns + 1, won.status.amount + 1.0), 0, 0.0);
     }
     let (mut chosen, mut least, mut second) = (0, HOPELESS, HOPELESS);
     for (index, branch) in branches.iter().enumerate() {
-        second = second.min(branch.standing.amount.max(least));
-        if branch.standing.amount < least {
-            (chosen, least) = (index, branch.standing.amount);
+        second = second.min(branch.status.amount.max(least));
+        if branch.status.amount < least {
+            (chosen, least) = (index, branch.status.amount);
         }
     }
-    (Standing::open(least), chosen, bound.min(second * cost::LOYALTY + 1.0))
+    (Status::open(least), chosen, bound.min(second * cost::LOYALTY + 1.0))
 }
 
 pub fn quickest_win(branches: &[Branch]) -> Option<&Branch> {
-    branches.iter().filter(|branch| branch.standing.is_proved()).min_by_key(|branch| branch.standing.turns())
+    branches.iter().filter(|branch| branch.status.is_proved()).min_by_key(|branch| branch.status.turns())
 }

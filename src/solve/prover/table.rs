@@ -6,7 +6,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::standing::Standing;
+use super::status::{HOPELESS, Status};
 use crate::rules::Tactics;
 use crate::system::memory::{Bucket, Buckets, bucket_index};
 
@@ -43,10 +43,10 @@ pub struct Entry(pub [u64; 2]);
 impl Entry {
     /// `work` is what it would take to find this out again.
     #[inline(always)]
-    fn new(key: Key, standing: Standing, work: f32) -> Self {
+    fn new(key: Key, status: Status, work: f32) -> Self {
         // The amount is a float's exponent and eight bits of its fraction, rounded up.
-        let amount = standing.amount.to_bits().div_ceil(1 << 15);
-        let turns = standing.turns().map_or(0, |turns| turns + 1);
+        let amount = status.amount.to_bits().div_ceil(1 << 15);
+        let turns = status.turns().map_or(0, |turns| turns + 1);
         // Twice the logarithm, and never 0, which marks a free slot.
         let weight = ((work.max(1.0).to_bits() >> 22) - 253).min(255);
         Self([
@@ -73,14 +73,23 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn standing(self) -> Standing {
+    fn status(self) -> Status {
         let amount = f32::from_bits(u32::from((self.0[1] >> 32) as u16) << 15);
-        ((self.0[1] >> 48) as u8).checked_sub(1).map_or(Standing::open(amount), |turns| Standing::proved(turns, amount))
+        ((self.0[1] >> 48) as u8).checked_sub(1).map_or(Status::open(amount), |turns| Status::proved(turns, amount))
     }
 
     #[inline(always)]
-    fn weight(self) -> u8 {
+    pub fn weight(self) -> u8 {
         (self.0[1] >> 56) as u8
+    }
+
+    /// The entry as a mere hint. A win becomes a position that costs next to nothing, the less the sooner it ends.
+    pub fn doubted(self) -> Self {
+        let cost = match self.status().turns() {
+            Some(turns) => (1.0 + f32::from(turns)) / 65536.0,
+            None => self.status().amount.clamp(1.0 / 65536.0, HOPELESS.sqrt()),
+        };
+        Self::new(self.key(), Status::open(cost), 1.0).at_least(self.weight())
     }
 
     #[inline(always)]
@@ -148,14 +157,14 @@ impl ProofTable {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: Key) -> Option<Standing> {
-        self.bucket(key).iter().map(Entry::load).find(|entry| entry.key() == key).map(Entry::standing)
+    pub fn get(&self, key: Key) -> Option<Status> {
+        self.bucket(key).iter().map(Entry::load).find(|entry| entry.key() == key).map(Entry::status)
     }
 
     /// A proof counts for its whole size, so that none is discarded whose parts would be dear to find again.
     #[inline(always)]
-    pub fn put(&self, key: Key, standing: Standing, work: f32) {
-        self.insert(Entry::new(key, standing, if standing.is_proved() { work.max(standing.amount) } else { work }));
+    pub fn put(&self, key: Key, status: Status, work: f32) {
+        self.insert(Entry::new(key, status, if status.is_proved() { work.max(status.amount) } else { work }));
     }
 
     /// Takes the position's own slot, unless that holds a better proof, or else the one that is cheapest to lose.
@@ -167,7 +176,7 @@ impl ProofTable {
             let old = Entry::load(slot);
             if old.key() == new.key() {
                 let keeps =
-                    old.standing().turns().is_some_and(|turns| new.standing().turns().is_none_or(|new| turns <= new));
+                    old.status().turns().is_some_and(|turns| new.status().turns().is_none_or(|new| turns <= new));
                 return if keeps { old } else { new }.at_least(old.weight()).store(slot);
             }
             if old.weight() < least {
@@ -175,6 +184,19 @@ impl ProofTable {
             }
         }
         new.store(victim);
+    }
+
+    /// Whether the entry is of a position that the table does not have, or proves one that it has as open.
+    pub fn lacks(&self, entry: Entry) -> bool {
+        self.get(entry.key()).is_none_or(|known| entry.status().is_proved() && !known.is_proved())
+    }
+
+    /// Makes every entry a mere hint.
+    pub fn doubt(&mut self) {
+        for slot in self.buckets[..self.used].iter().flatten() {
+            let entry = Entry::load(slot);
+            if entry.weight() > 0 { entry.doubted() } else { FREE }.store(slot);
+        }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
@@ -198,23 +220,23 @@ mod tests {
     #[test]
     fn a_proof_gives_way_only_to_a_shorter_one() {
         let table = ProofTable::new(1).unwrap();
-        let after = |standing| {
-            table.put(key(1), standing, 1.0);
+        let after = |status| {
+            table.put(key(1), status, 1.0);
             table.get(key(1)).unwrap().turns()
         };
-        let steps = [Standing::open(5.0), Standing::proved(9, 2.0), Standing::open(1.0), Standing::proved(11, 1.0)];
+        let steps = [Status::open(5.0), Status::proved(9, 2.0), Status::open(1.0), Status::proved(11, 1.0)];
         assert_eq!(steps.map(after), [None, Some(9), Some(9), Some(9)]);
-        assert_eq!(after(Standing::proved(0, 1.0)), Some(0));
+        assert_eq!(after(Status::proved(0, 1.0)), Some(0));
         assert_eq!(table.get(Key { check: 2, ..key(1) }), None);
     }
 
     #[test]
     fn growing_loses_nothing_and_a_full_table_keeps_what_was_dear() {
         let mut table = ProofTable::new(3).unwrap();
-        (1..=2000).for_each(|number| table.put(key(number), Standing::open(number as f32), 1e6));
+        (1..=2000).for_each(|number| table.put(key(number), Status::open(number as f32), 1e6));
         let before: Vec<_> = (1..=2000).map(|number| table.get(key(number))).collect();
         assert_eq!(table.make_room(1 << 30), u64::MAX);
-        (2001..2_000_000).for_each(|number| table.put(key(number), Standing::open(1.0), 10.0));
+        (2001..2_000_000).for_each(|number| table.put(key(number), Status::open(1.0), 10.0));
         assert!(before.iter().flatten().count() > 1990);
         assert!((1..=2000).map(|number| table.get(key(number))).eq(before));
         table.account(1);

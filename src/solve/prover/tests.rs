@@ -6,6 +6,7 @@ use crate::rules::testing::{known_values, position, random_positions, random_rul
 use crate::rules::{Color, History, Position};
 use crate::search::Score;
 use crate::solve::proof::Proof;
+use crate::solve::trusted::TrustedFiles;
 
 const BOTH: [Color; 2] = [Color::White, Color::Black];
 
@@ -16,12 +17,12 @@ fn prover(game: &History, megabytes: usize, threads: usize) -> Prover {
 }
 
 /// The run after so many stretches.
-fn run<'a>(prover: &'a mut Prover, game: &'a History, stretches: usize) -> Run<'a> {
+fn run(prover: &mut Prover, game: &History, stretches: usize) -> Run {
     let mut run = Run::new(prover, game, &BOTH);
     run.expect(100);
     for _ in 0..stretches {
         if run.is_open() {
-            run.advance(u64::MAX, &|| false);
+            run.advance(prover, u64::MAX, &|| false);
         }
     }
     run
@@ -47,7 +48,7 @@ fn no_result_contradicts_a_known_value() {
         prover.begin(&History::new(position), eval::built_in(&eval::layout(position.ruleset())));
         for winner in BOTH {
             let finding = prover.work(&position, Goal { winner, within: UNLIMITED }, 200, &|| false);
-            let Some(claimed) = finding.standing.turns().map(u32::from) else { continue };
+            let Some(claimed) = finding.status.turns().map(u32::from) else { continue };
             match (truth, winner == position.side_to_move()) {
                 (Score::Win(turns), true) | (Score::Loss(turns), false) if turns <= claimed => solved += 1,
                 _ => panic!("{position:?} is {truth:?}, and no win for {winner} within {claimed}"),
@@ -65,7 +66,7 @@ fn in_every_kind_of_game_the_checker_accepts_what_is_proved() {
         for position in random_positions(ruleset, 40).into_iter().step_by(3).filter(|at| at.outcome().is_none()) {
             for winner in BOTH {
                 let finding = prover.work(&position, Goal { winner, within: UNLIMITED }, 100, &|| false);
-                let Some(turns) = finding.standing.turns() else { continue };
+                let Some(turns) = finding.status.turns() else { continue };
                 let proof = checked_proof(
                     &mut prover,
                     &History::new(position),
@@ -137,22 +138,31 @@ fn a_turn_that_repeats_saves_the_game() {
 #[test]
 fn a_checkpoint_restores_the_work_into_a_table_of_any_size() {
     let (dir, game) = (tempfile::tempdir().unwrap(), deep_win(1));
-    let path = dir.path().join("work");
-    let (checkpoint, mut first) = (Checkpoint::open(&path, &game).unwrap(), prover(&game, 8, 1));
-    assert!(Checkpoint::open(&path, &game).err().unwrap().to_string().contains("another run"));
+    let (path, trusted) = (dir.path().join("work"), TrustedFiles::in_folder(Some(dir.path().join("trusted"))));
+    let open = |prover: &mut Prover| Checkpoint::open(&path, &game, &trusted, prover);
+    let (mut first, mut second) = (prover(&game, 8, 1), prover(&game, 3, 1));
+    let (mut checkpoint, _) = open(&mut first).unwrap();
+    assert!(open(&mut second).err().unwrap().to_string().contains("another run"));
     let win = run(&mut first, &game, 8).win;
     checkpoint.save(&first, std::time::Duration::from_secs(7)).unwrap();
-    let mut second = prover(&game, 3, 1);
-    assert_eq!(checkpoint.restore(&mut second).unwrap().map(|time| time.as_secs()), Some(7));
+    drop(checkpoint);
+    assert_eq!(open(&mut second).unwrap().1.map(|resumed| resumed.time.as_secs()), Some(7));
     assert!(second.nodes == first.nodes && win.is_some() && run(&mut second, &game, 0).win == win);
+
+    // Elsewhere its wins are only hints, which save most of the work.
+    let mut stranger = prover(&game, 8, 1);
+    Checkpoint::open(&path, &game, &TrustedFiles::in_folder(None), &mut stranger).unwrap();
+    assert!(run(&mut stranger, &game, 0).win.is_none() && run(&mut stranger, &game, 8).win.is_some());
+    assert!(stranger.nodes - first.nodes < first.nodes * 2 / 3, "{} after {}", stranger.nodes, first.nodes);
 
     let sound = std::fs::read(&path).unwrap();
     let changed = |at: usize| [&sound[..at], &[sound[at] ^ 2], &sound[at + 1..]].concat();
-    let cases = [(changed(0), "not a checkpoint"), (changed(8), "version 3"), (changed(20), "another position")];
-    let more = [(changed(900), "damaged"), (sound[..900].to_vec(), "truncated"), (sound[..12].to_vec(), "truncated")];
+    let cases = [(changed(0), "not a checkpoint"), (changed(8), "version 0"), (changed(20), "another position")];
+    let more = [(changed(900), "damaged"), (sound[..900].to_vec(), "truncated"), (sound[..16].to_vec(), "truncated")];
     for (bytes, cause) in cases.into_iter().chain(more) {
         std::fs::write(&path, bytes).unwrap();
-        let error = checkpoint.restore(&mut second).unwrap_err().to_string();
+        second.forget();
+        let error = open(&mut second).err().unwrap().to_string();
         assert!(error.contains(cause) && run(&mut second, &game, 0).win.is_none(), "{error}");
     }
 }
@@ -167,6 +177,27 @@ fn an_abridged_proof_is_small_and_can_be_made_whole() {
     assert!((1..whole.claims.len() / 10).contains(&short.claims.len()) && short.check().is_err());
 
     let mut second = prover(&game, 8, 1);
-    second.study(&short).unwrap();
-    assert_eq!(checked_proof(&mut second, &game, win).turns, whole.turns);
+    let mut guide = Guide::new(&short, &mut second).unwrap();
+    assert!(guide.advance(&mut second, u64::MAX, &|| false) && guide.is_done());
+    let again = run(&mut second, &game, 0).win.unwrap();
+    assert!(checked_proof(&mut second, &game, again).turns <= whole.turns);
+}
+
+#[test]
+fn a_smaller_table_does_not_shrink_the_checkpoint() {
+    let (dir, game) = (tempfile::tempdir().unwrap(), deep_win(1));
+    let (path, trusted) = (dir.path().join("work"), TrustedFiles::in_folder(Some(dir.path().join("trusted"))));
+    let resume = |megabytes, entries: u64| {
+        let mut prover = prover(&game, megabytes, 1);
+        let (mut checkpoint, _) = Checkpoint::open(&path, &game, &trusted, &mut prover).unwrap();
+        prover.table.make_room(u64::MAX);
+        let hashes = (1..=entries).map(|number| number.wrapping_mul(0xbf58_476d_1ce4_e5b9));
+        hashes.for_each(|hash| prover.table.insert(table::Entry([hash, 1 << 56 | 3 << 48])));
+        (0..2).for_each(|_| checkpoint.save(&prover, std::time::Duration::ZERO).unwrap());
+        let mut held: Vec<_> = prover.table.entries().map(|entry| entry.0).collect();
+        held.sort_unstable();
+        held
+    };
+    let all = resume(8, 100_000);
+    assert!(resume(1, 0).len() < all.len() && resume(8, 0) == all);
 }

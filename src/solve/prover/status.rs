@@ -6,14 +6,14 @@ pub const HOPELESS: f32 = 1e30;
 pub const UNLIMITED: u8 = 250;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Standing {
+pub struct Status {
     /// While the position is open, the expansions that its proof is thought still to cost. Once it is proved, the
     /// positions in that proof, counting each as often as it is reached.
     pub amount: f32,
     turns: u8,
 }
 
-impl Standing {
+impl Status {
     pub const HOPELESS: Self = Self::open(HOPELESS);
 
     #[inline(always)]
@@ -46,6 +46,12 @@ impl Standing {
     #[inline(always)]
     pub fn cost(self) -> f32 {
         if self.is_proved() { 0.0 } else { self.amount }
+    }
+
+    /// Whether more work would change nothing.
+    #[inline(always)]
+    pub fn is_settled(self) -> bool {
+        self.is_proved() || self.is_hopeless()
     }
 
     #[inline(always)]

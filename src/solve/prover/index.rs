@@ -9,7 +9,7 @@ use crate::rules::{Color, Move, Position, Ruleset, Tactics, Variant, with_board}
 use crate::solve::proof::{Flaw, Proof};
 
 /// What is known of one game. A position and its mirror image share an entry.
-pub struct Book {
+pub struct ProofIndex {
     pub ruleset: Ruleset,
     /// With the winner to move: a winning turn, in the key's orientation, and the most turns that the win takes.
     wins: HashMap<Key, (Move, u8)>,
@@ -17,25 +17,26 @@ pub struct Book {
     losses: HashMap<Key, u8>,
 }
 
-impl Book {
+impl ProofIndex {
     pub fn new(ruleset: Ruleset) -> Self {
         Self { ruleset, wins: HashMap::new(), losses: HashMap::new() }
     }
 
     pub fn of(proof: &Proof) -> Result<Self, Flaw> {
-        let mut book = Self::new(proof.game.start().ruleset());
-        book.add(proof).map(|()| book)
+        let mut index = Self::new(proof.game.start().ruleset());
+        index.add(proof).map(|()| index)
     }
 
-    /// The book of the proof that is built in for a variant.
+    /// The index of the proof that is built in for a variant.
     pub fn built_in(ruleset: Ruleset) -> Option<&'static Self> {
-        static BOOKS: [OnceLock<Option<Book>>; Variant::ALL.len()] = [const { OnceLock::new() }; Variant::ALL.len()];
+        static INDEXES: [OnceLock<Option<ProofIndex>>; Variant::ALL.len()] =
+            [const { OnceLock::new() }; Variant::ALL.len()];
         let variant = ruleset.restates()?;
         let read = || Proof::built_in(variant.into()).map(|proof| Self::of(&proof).expect("a built-in proof is valid"));
-        BOOKS[variant as usize].get_or_init(read).as_ref()
+        INDEXES[variant as usize].get_or_init(read).as_ref()
     }
 
-    /// The proof must be of this book's game.
+    /// The proof must be of this index's game.
     pub fn add(&mut self, proof: &Proof) -> Result<(), Flaw> {
         let (root, winner) = (proof.game.position(), proof.winner);
         if root.side_to_move() != winner {

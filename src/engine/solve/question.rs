@@ -1,0 +1,148 @@
+//! One position in the solver's hands: what is known of it already, and whether to look for a win or a draw next.
+
+use super::Answer;
+use super::draws::{DrawAttempt, NEAR_LIMIT};
+use crate::engine::from_proofs::known_win;
+use crate::engine::ranking::Ranking;
+use crate::rules::{Color, History};
+use crate::search::{Control, Job, Limits, Report, Score, Searcher};
+use crate::solve::prover::{ProofIndex, Prover, Run, STRETCHES, Win};
+use crate::solve::tables::{Solution, TableError, Value};
+
+/// The fewest nodes and the most in a search for the likelier winner, which is repeated as the work grows.
+const OPINION_NODES: (u64, u64) = (4000, 2_000_000);
+
+/// What the solver works with.
+pub struct Tools<'a> {
+    pub table: Option<&'a dyn Solution>,
+    /// Only proofs that are known to hold.
+    pub proofs: Vec<&'a ProofIndex>,
+    pub searcher: &'a mut Searcher,
+    /// It must have begun the game.
+    pub prover: &'a mut Prover,
+    pub must_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Tools<'_> {
+    /// The ordinary search of a game that is not over.
+    pub(super) fn search(&mut self, game: &History, limits: &Limits) -> Report {
+        let (turns, control) = (&game.position().legal_moves(), &Control::default());
+        self.searcher.run(&Job { is_settled: self.must_stop, ..Job::plain(game, turns, limits, control) }, &mut |_| {})
+    }
+}
+
+pub struct Question {
+    pub game: History,
+    pub answer: Answer,
+    /// `None` if there was no need to search.
+    search: Option<Search>,
+    /// The expansions that it has had.
+    pub spent: u64,
+}
+
+struct Search {
+    wins: Run,
+    draw: DrawAttempt,
+    /// The expansions that have gone into the wins, and at how many to ask again who is the likelier winner.
+    spent: u64,
+    next_opinion: u64,
+}
+
+impl Question {
+    /// Answers it if the game is over, or a table or a proof has the position.
+    pub fn new(game: History, winners: &[Color], tools: &Tools) -> Result<Self, TableError> {
+        let is_wanted = |win: &Win| winners.contains(&win.winner);
+        let answer = match exact_answer(&game, tools.table)? {
+            Some(exact) => {
+                Answer { win: exact.win.filter(is_wanted), late_win: exact.late_win.filter(is_wanted), ..exact }
+            }
+            None => {
+                let win = tools.proofs.iter().find_map(|index| known_win(index, &game));
+                Answer { win: win.filter(is_wanted), ..Answer::default() }
+            }
+        };
+        Ok(Self { game, answer, search: None, spent: 0 })
+    }
+
+    /// Begins the search, or takes in what other work has added to the prover's table.
+    pub fn refresh(&mut self, winners: &[Color], prover: &mut Prover) {
+        match &mut self.search {
+            _ if self.answer.is_decided() => return,
+            Some(search) => search.wins.refresh(prover),
+            None => {
+                let (wins, draw) = (Run::new(prover, &self.game, winners), DrawAttempt::new(&self.game));
+                self.search = Some(Search { wins, draw, spent: 0, next_opinion: 0 });
+            }
+        }
+        self.take_stock(prover);
+    }
+
+    /// Whether more work could answer it.
+    pub fn is_open(&self) -> bool {
+        !self.answer.is_decided() && self.search.as_ref().is_none_or(|it| it.wins.is_open() || it.draw.is_open())
+    }
+
+    /// Works for one stretch, of about `most` expansions at most. The search must have begun.
+    pub fn advance(&mut self, tools: &mut Tools, most: u64) -> Result<(), TableError> {
+        let (game, before) = (&self.game, tools.prover.nodes);
+        let search = self.search.as_mut().expect("the search has begun");
+        if search.draw.is_due(game, search.spent) || !search.wins.is_open() {
+            let drawn = search.draw.advance(game, tools, most)?;
+            (self.answer.drawn, self.answer.exact) = (drawn, drawn);
+        } else {
+            search.ask_opinion(game, tools);
+            search.wins.advance(tools.prover, most, tools.must_stop);
+            search.spent += tools.prover.nodes - before;
+            // A win that is easy is worth telling even if it comes too late.
+            if game.turns_until_limit() <= NEAR_LIMIT && search.spent >= STRETCHES.0 {
+                search.wins.keep_to_limit();
+            }
+        }
+        self.spent += tools.prover.nodes - before;
+        self.take_stock(tools.prover);
+        Ok(())
+    }
+
+    fn take_stock(&mut self, prover: &mut Prover) {
+        if let Some(Search { wins, .. }) = &self.search {
+            (self.answer.win, self.answer.late_win) = (wins.win, wins.late_win);
+            self.answer.progress = if self.answer.is_decided() { None } else { wins.progress(prover) };
+        }
+    }
+}
+
+impl Search {
+    /// The ordinary search's score says whose win to look for.
+    fn ask_opinion(&mut self, game: &History, tools: &mut Tools) {
+        if self.spent < self.next_opinion {
+            return;
+        }
+        self.next_opinion = 8 * self.spent.max(OPINION_NODES.0);
+        let nodes = Some((self.spent / 2).clamp(OPINION_NODES.0, OPINION_NODES.1));
+        self.wins.expect(match tools.search(game, &Limits { nodes, ..Limits::default() }).lines[0].score {
+            Score::Centipawns(score) => score,
+            Score::Win(_) => i16::MAX.into(),
+            Score::Loss(_) => i16::MIN.into(),
+        });
+    }
+}
+
+/// The answer, if the game is over, or a table has it and no repetition can get in the way.
+fn exact_answer(game: &History, table: Option<&dyn Solution>) -> Result<Option<Answer>, TableError> {
+    let answer =
+        |win: Option<Win>, late_win| Answer { win, late_win, drawn: win.is_none(), exact: true, ..Answer::default() };
+    if let Some(outcome) = game.outcome() {
+        return Ok(Some(answer(outcome.winner.map(|winner| Win { winner, turns: 0, best_move: None }), None)));
+    }
+    let (position, Some(table)) = (game.position(), table) else { return Ok(None) };
+    let Some(ranking) = Ranking::new(table, game, &position.legal_moves())? else { return Ok(None) };
+    let Some((_, turn, value)) = ranking.certain(1).next() else { return Ok(None) };
+    let win = |value, best_move| match value {
+        Value::Win(turns) => Some(Win { winner: position.side_to_move(), turns: turns.into(), best_move }),
+        Value::Loss(turns) => Some(Win { winner: !position.side_to_move(), turns: turns.into(), best_move }),
+        Value::Draw => None,
+    };
+    let unlimited = win(table.probe(&position)?.unwrap_or(Value::Draw), table.best_turn(&position)?);
+    let is_late = |win: &Win| win.turns as i32 > game.turns_until_limit() && game.seen_twice().is_empty();
+    Ok(Some(answer(win(value, Some(turn)), unlimited.filter(is_late))))
+}

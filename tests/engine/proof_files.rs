@@ -1,0 +1,137 @@
+//! Proofs and checkpoints from outside are not believed, and the solver's work is not lost.
+
+use std::fs;
+use std::path::Path;
+
+use neutron::solve::proof::{Loaded, Proof};
+use neutron::solve::trusted::TrustedFiles;
+
+use crate::process::{Ended, Process, command, run, talk};
+use crate::solving::{DEEP_WIN, solve, text};
+
+/// It says that White wins within two turns after `b1b6` in Neutron 45, and gives no reason.
+const FORGED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/forged.proof");
+
+fn assert_refused(args: &[&str], cause: &str) {
+    let ended = run(args, "");
+    assert!(ended.status == Some(1) && ended.errors.contains(cause) && ended.lines.is_empty(), "{ended:?}");
+}
+
+#[test]
+fn a_forged_proof_is_refused_and_an_abridged_one_only_guides() {
+    let solving = ["solve", "--variant", "neutron45", "--time", "0.05"];
+    for flag in ["--using", "--proof-file"] {
+        assert_refused(&[&solving[..], &[flag, FORGED]].concat(), "does not hold");
+    }
+
+    let dir = tempfile::tempdir().unwrap();
+    let abridged = dir.path().join("abridged.proof");
+    fs::write(&abridged, Proof { abridged: true, ..Proof::read(FORGED.as_ref()).unwrap() }.to_bytes()).unwrap();
+    for flag in ["--using", "--proof-file"] {
+        assert!(solve(&[&solving[1..], &[flag, text(&abridged)]].concat())["winner"].is_null());
+    }
+    for file in [FORGED, text(&abridged)] {
+        let setup = format!("setoption name Variant value neutron45\nsetoption name Proof File value {file}\n");
+        let ended = talk(setup + "go depth 2\nposition startpos moves b1b6\ngo depth 2\n");
+        assert!(ended.starting("info depth").iter().all(|line| line.contains("score cp")), "{ended:?}");
+        assert_eq!(ended.starting("bestmove").len(), 2);
+    }
+}
+
+#[test]
+fn a_proof_is_checked_once_for_its_content_and_its_abridgement_expands_again() {
+    let dir = tempfile::tempdir().unwrap();
+    let [whole, abridged, again, folder] = ["whole", "abridged", "again", "trusted"].map(|name| dir.path().join(name));
+    let deep = ["--variant", "neutron7", "--fen", DEEP_WIN];
+    let answer = solve(&[&deep[..], &["--proof", text(&whole)]].concat());
+    assert_eq!(run(&["proof", "abridge", text(&whole), text(&abridged), "--expansions", "20"], "").status, Some(0));
+    let expanded = solve(&[&deep[..], &["--using", text(&abridged), "--proof", text(&again)]].concat());
+    assert!(expanded["winner"] == "black" && expanded["turns"].as_u64() <= answer["turns"].as_u64(), "{expanded}");
+    assert_refused(&["proof", "abridge", text(&whole), text(&again)], "is a whole proof");
+
+    let setup =
+        format!("setoption name Variant value neutron7\nsetoption name Proof File value {}", abridged.display());
+    let played = talk(format!("{setup}\nposition fen {DEEP_WIN}\ngo depth 1\n"));
+    assert!(played.starting("bestmove")[0].contains(answer["bestmove"].as_str().unwrap()), "{played:?}");
+    assert!(played.last_info().contains("score cp"), "{played:?}");
+
+    let trusted = TrustedFiles::in_folder(Some(folder.clone()));
+    let Ok(Loaded::Checked(mut proof)) = Proof::load(&whole, &trusted) else { panic!("the proof holds") };
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    proof.claims.truncate(proof.claims.len() * 9 / 10);
+    fs::write(&whole, proof.to_bytes()).unwrap();
+    assert!(Proof::load(&whole, &trusted).unwrap_err().to_string().contains("does not hold"));
+}
+
+#[test]
+fn the_wins_in_a_checkpoint_from_outside_are_proved_again() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("work");
+    let solving = ["--variant", "neutron45", "--time", "0.05", "--checkpoint", text(&path)];
+    solve(&solving);
+    // Every entry is made to say that its position is won within three turns.
+    let mut bytes = fs::read(&path).unwrap();
+    let header: usize = bytes.split_inclusive(|&byte| byte == b'\n').take(3).map(<[u8]>::len).sum();
+    let (body, sum) = bytes.split_last_chunk_mut().unwrap();
+    body[header + 24..].chunks_mut(16).for_each(|entry| entry[14] = 4);
+    *sum = crc32fast::hash(body).to_le_bytes();
+    fs::write(&path, bytes).unwrap();
+    for _ in 0..2 {
+        assert!(solve(&solving)["winner"].is_null());
+    }
+}
+
+#[test]
+fn a_proof_replaces_only_one_of_the_same_position_and_a_bad_path_is_found_first() {
+    let dir = tempfile::tempdir().unwrap();
+    let [start, other] = ["start", "other"].map(|name| dir.path().join(name));
+    (0..2).for_each(|_| _ = solve(&["--proof", text(&start)]));
+    solve(&["--moves", "a1b2", "--proof", text(&other)]);
+    let before = fs::read(&start).unwrap();
+    assert_refused(&["solve", "--moves", "a1b2", "--proof", text(&start)], "another position");
+    assert_refused(&["proof", "abridge", text(&other), text(&start)], "another position");
+    assert_eq!(fs::read(&start).unwrap(), before);
+    assert_refused(&["solve", "--variant", "neutron45", "--proof", text(&start.join("below"))], "cannot write");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_proof_is_written_even_if_the_answer_cannot_be() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("start.proof");
+    let mut solving = command(&["solve", "--proof", text(&path)]);
+    assert_eq!(solving.stdout(fs::File::create("/dev/full").unwrap()).output().unwrap().status.code(), Some(1));
+    Proof::read(&path).unwrap().check().unwrap();
+}
+
+fn solve_with_data_in(dir: &Path, args: &[&str]) -> Ended {
+    let mut solving = command(&[&["solve", "--variant", "neutron45", "--threads", "1", "--json"], args].concat());
+    solving.env("XDG_DATA_HOME", dir).env("HOME", dir);
+    Process::start(solving).finish()
+}
+
+#[cfg(unix)]
+#[test]
+fn work_is_kept_by_default_once_a_checkpoint_is_due_and_a_closed_terminal_writes_one() {
+    use std::io::{BufRead, BufReader};
+
+    let dir = tempfile::tempdir().unwrap();
+    assert_eq!(solve_with_data_in(dir.path(), &["--time", "0.01"]).errors, "");
+    let first = solve_with_data_in(dir.path(), &["--time", "0.01", "--checkpoint-interval", "0"]);
+    assert!(first.errors.starts_with("Keeping the work in"), "{first:?}");
+    assert_eq!(solve_with_data_in(dir.path(), &["--time", "0", "--no-checkpoint"]).errors, "");
+
+    let nodes = || solve_with_data_in(dir.path(), &["--time", "0"]).json()[0]["nodes"].as_u64().unwrap();
+    let before = nodes();
+    assert!(Some(before) > first.json()[0]["nodes"].as_u64());
+    let mut solving = command(&["solve", "--variant", "neutron45", "--threads", "1", "--json"]);
+    let mut child = solving.env("XDG_DATA_HOME", dir.path()).env("HOME", dir.path()).spawn().unwrap();
+    let mut errors = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(errors.next().unwrap().unwrap().starts_with("Resuming after"));
+    // SIGTERM is for a test that itself runs under nohup.
+    let kill = format!("kill -HUP {0}; kill -TERM {0}", child.id());
+    std::process::Command::new("sh").args(["-c", &kill]).output().unwrap();
+    let ended = child.wait_with_output().unwrap();
+    let last: serde_json::Value = serde_json::from_slice(&ended.stdout).unwrap();
+    assert!(ended.status.code() == Some(130) && Some(nodes()) > last["nodes"].as_u64(), "{ended:?}");
+}
