@@ -36,7 +36,9 @@ fn a_table_is_built_described_and_verified() {
     assert!(info.contains("Positions 956,340 Won 889,648 Lost 65,707 Drawn 985 Longest win 15 turns"), "{info}");
     assert!(printed(tables(dir, "verify --samples 1000")).contains("1,000 sampled values are right"));
     assert_fails(&tables(dir, "verify --variant bobail"), "no bobail table");
-    assert_fails(&tables(dir, "build --variant neutron7"), "only the 5x5 games");
+    assert_fails(&tables(dir, "build --variant neutron7"), "far too many positions");
+    assert_fails(&tables(dir, "build --variant neutron5x7"), "MB of memory, but only");
+    assert_fails(&tables(dir, "build --variant neutralking"), "only games of the Neutron and Neutreeko families");
     assert_eq!(tables(dir, "build --pawns 6").status.code(), Some(2));
 }
 
@@ -88,7 +90,7 @@ fn only_force_replaces_a_file_that_may_be_worth_keeping() {
 fn a_build_that_is_killed_or_runs_out_of_disk_harms_nothing_and_resumes() {
     let dir = tempdir().unwrap();
     let [table, checkpoint, partial] =
-        ["table", "checkpoint", "partial"].map(|x| dir.path().join(format!("neutron.{x}")));
+        ["table", "checkpoint", "checkpoint.neutron-partial"].map(|x| dir.path().join(format!("neutron.{x}")));
     printed(tables(dir.path(), "build --pawns 2"));
     let whole = fs::read(&table).unwrap();
 

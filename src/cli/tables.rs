@@ -1,21 +1,22 @@
-//! `neutron tables`: builds, checks and describes the tables of the 5×5 games.
+//! `neutron tables`: builds, checks and describes the tables of solved games.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::common::{CatalogArg, VariantName, find, threads_parser};
 use super::streams::{even_if_closed, note};
 
 use neutron::engine::wording::texts;
-use neutron::rules::Position;
+use neutron::rules::{Ruleset, Variant};
 use neutron::solve::tables::{
-    self, Build, Count, Event, FULL_PAWNS, Neutreeko, Solution, Table, TableError, TableKind,
+    self, Build, Count, Event, Existing, FULL_PAWNS, Neutreeko, Solution, Table, TableError, Tick,
 };
 
 /// The steps of the build's progress bar.
@@ -32,7 +33,7 @@ struct Common {
     /// The folder of the tables [default: the user's data folder, where the engine looks]
     #[arg(long, visible_alias = "table-path", value_name = "DIR")]
     path: Option<PathBuf>,
-    /// A 5x5 game; neutron, neutron-full and coneutron share a table [default: neutron to build, else every table]
+    /// The game; neutron, neutron-full and coneutron share a table [default: neutron to build, else every table]
     #[arg(long, value_parser = VariantName, hide_possible_values = true)]
     variant: Option<String>,
     #[command(flatten)]
@@ -56,10 +57,10 @@ enum Command {
 struct BuildArgs {
     #[command(flatten)]
     common: Common,
-    /// Solve a reduced game with this many pawns a side
-    #[arg(long, value_name = "N", default_value_t = FULL_PAWNS)]
+    /// Solve one of the 5x5 games with this many pawns a side [default: 5]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(FULL_PAWNS)))]
-    pawns: u8,
+    pawns: Option<u8>,
     /// Seconds of solving between checkpoints [default: 60, or more if they would take over a twelfth of the time]
     #[arg(long, value_name = "SECONDS")]
     checkpoint_interval: Option<u64>,
@@ -90,47 +91,38 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let catalog = common.catalog.read()?;
     let variant = common.variant.as_ref().map(|name| find(&catalog, name));
     let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0)).build()?;
-    if variant.is_some_and(Neutreeko::solves) {
-        return threads.install(|| neutreeko(&args.command)).map(|()| ExitCode::SUCCESS);
-    }
-    let kind = variant.map(|variant| {
-        TableKind::of(variant).with_context(|| format!("{variant} has no table: only the 5x5 games are solved"))
-    });
-    let kind = kind.transpose()?;
     threads.install(|| match &args.command {
-        Command::Build(args) => build(&dir, kind.unwrap_or(TableKind::Neutron), args).map(|()| ExitCode::SUCCESS),
-        Command::Verify(args) => for_each_table(&dir, kind, |table| verify(table, args)),
-        Command::Info(_) => for_each_table(&dir, kind, info),
+        Command::Build(args) => {
+            build(&dir, variant.unwrap_or(Variant::Neutron.into()), args).map(|()| ExitCode::SUCCESS)
+        }
+        Command::Verify(args) => for_each_table(&dir, variant, |table| verify(table, args)),
+        Command::Info(_) => for_each_table(&dir, variant, info),
     })
 }
 
-fn neutreeko(command: &Command) -> Result<()> {
-    match command {
-        Command::Build(_) => say("Neutreeko needs no file: the engine solves it in memory when it is first played.")?,
-        Command::Verify(args) => {
-            let solved = Neutreeko::get();
-            let stride = if args.all { 1 } else { solved.position_count / args.samples.max(1) };
-            say(format_args!("neutreeko: {} values are right", HumanCount(solved.verify(stride.max(1) as usize)?)))?;
-        }
-        Command::Info(_) => {
-            let solved = Neutreeko::get();
-            writeln!(io::stdout(), "Game         neutreeko")?;
-            write_counts(solved, &solved.counts, solved.position_count, || Ok(Neutreeko::position(solved.longest)))?;
+fn build(dir: &Path, variant: Ruleset, args: &BuildArgs) -> Result<()> {
+    if Neutreeko::solves(variant) {
+        return Ok(say("Neutreeko needs no file: the engine solves it in memory when it is first played.")?);
+    }
+    let build = Build::new(dir, variant, args.pawns)?;
+    let path = build.path();
+    if !args.force {
+        let existing = with_bar("checksums", |tick| build.existing(tick));
+        match existing.map_err(|error| anyhow!("{error}; --force replaces it"))? {
+            Existing::Nothing => {}
+            Existing::Sound => {
+                return Ok(say(format_args!("{} is already built; --force builds it again.", path.display()))?);
+            }
+            Existing::Damaged(error) => say(format_args!("Replacing {error}"))?,
         }
     }
-    Ok(())
-}
-
-fn build(dir: &Path, kind: TableKind, args: &BuildArgs) -> Result<()> {
-    let path = tables::path_in(dir, kind);
-    if !args.force && is_built(dir, kind, args.pawns)? {
-        return Ok(say(format_args!("{} is already built; --force builds it again.", path.display()))?);
-    }
-    let build = Build::new(dir, kind, args.pawns)?;
-    let (memory, disk) = (DecimalBytes(build.memory()), DecimalBytes(build.disk()));
-    say(format_args!("Solving {kind} needs {memory} of memory and up to {disk} of disk space."))?;
+    let (game, needs) = (build.game(), build.needs()?);
+    let (positions, memory, disk) = (HumanCount(needs.positions), DecimalBytes(needs.memory), DecimalBytes(needs.disk));
+    say(format_args!(
+        "Solving {game} needs {memory} of memory and up to {disk} of disk space, for {positions} positions."
+    ))?;
     if !args.skip_checks {
-        build.check_room()?;
+        build.check_room(needs)?;
     }
 
     let (started, bar) = (Instant::now(), progress_bar(STEPS, "starting"));
@@ -156,28 +148,16 @@ fn build(dir: &Path, kind: TableKind, args: &BuildArgs) -> Result<()> {
     Ok(say(format_args!("Wrote {} ({size}) in {}.", path.display(), HumanDuration(started.elapsed())))?)
 }
 
-/// Whether the table is there and sound. Fails if the file in its place may be worth keeping.
-fn is_built(dir: &Path, kind: TableKind, pawns: u8) -> Result<bool> {
-    let checked = |table: Table| verify_checksums(&table).map(|()| table.header().pawns);
-    match Table::open(dir, kind.ruleset()).and_then(|table| table.map(checked).transpose()) {
-        Ok(Some(found)) if found > pawns => {
-            bail!("{} is for {found} pawns a side; --force replaces it", tables::path_in(dir, kind).display())
-        }
-        Ok(found) => Ok(found == Some(pawns)),
-        Err(error) if error.is_damage() => {
-            say(format_args!("Replacing {error}"))?;
-            Ok(false)
-        }
-        Err(error) => bail!("{error}; --force replaces it"),
-    }
-}
-
 /// Runs `job` on the game's table, or else on each one in the folder. A bad table does not hide the next.
-fn for_each_table(dir: &Path, kind: Option<TableKind>, job: impl Fn(&Table) -> Result<()>) -> Result<ExitCode> {
-    let kinds = kind.map_or(TableKind::ALL.to_vec(), |kind| vec![kind]);
-    let tables: Vec<_> = kinds.iter().filter_map(|kind| Table::open(dir, kind.ruleset()).transpose()).collect();
-    let (dir, kind) = (dir.display(), kinds[0]);
-    ensure!(!tables.is_empty(), "no {kind} table in {dir}; `neutron tables build --variant {kind}` makes it");
+fn for_each_table(dir: &Path, variant: Option<Ruleset>, job: impl Fn(&Table) -> Result<()>) -> Result<ExitCode> {
+    let tables = match variant {
+        Some(variant) if Neutreeko::solves(variant) => return job(Neutreeko::get()).map(|()| ExitCode::SUCCESS),
+        Some(variant) => Vec::from_iter(Table::open(dir, variant).transpose()),
+        None => Table::open_all(dir)?,
+    };
+    let game = Build::new(dir, variant.unwrap_or(Variant::Neutron.into()), None)?.game();
+    let (dir, file) = (dir.display(), if game.is_built_in() { "" } else { " --variant-path FILE" });
+    ensure!(!tables.is_empty(), "no {game} table in {dir}; `neutron tables build --variant {game}{file}` makes it");
     let mut status = ExitCode::SUCCESS;
     for table in tables {
         match table.map_err(anyhow::Error::from).and_then(|table| job(&table)) {
@@ -192,48 +172,38 @@ fn for_each_table(dir: &Path, kind: Option<TableKind>, job: impl Fn(&Table) -> R
 }
 
 fn verify(table: &Table, args: &VerifyArgs) -> Result<()> {
-    verify_checksums(table)?;
-    let bar = progress_bar(if args.all { table.set_count() } else { args.samples }, "values");
+    with_bar("checksums", |tick| table.verify_checksums(tick))?;
     let checked = if args.all {
-        table.verify_all(|| bar.inc(1))?;
+        with_bar("values", |tick| table.verify_all(tick))?;
         "all values".into()
     } else {
-        table.verify_sample(args.samples, || bar.inc(1))?;
+        with_bar("values", |tick| table.verify_sample(args.samples, tick))?;
         format!("{} sampled values", HumanCount(args.samples))
     };
-    drop(bar);
-    Ok(say(format_args!("{}: the checksums and {checked} are right", table.path().display()))?)
-}
-
-fn verify_checksums(table: &Table) -> Result<(), TableError> {
-    let bar = progress_bar(table.set_count(), "checksums");
-    table.verify_checksums(|| bar.inc(1))
+    let checksums = if table.summary().file.is_some() { "the checksums and " } else { "" };
+    Ok(say(format_args!("{}: {checksums}{checked} are right", table.path().display()))?)
 }
 
 fn info(table: &Table) -> Result<()> {
-    let (mut out, header) = (io::stdout(), table.header());
-    writeln!(out, "Table        {}", table.path().display())?;
-    writeln!(out, "Game         {}\nPawns        {} a side", header.kind, header.pawns)?;
-    writeln!(out, "Format       version {}, {}", tables::VERSION, DecimalBytes(header.file_len))?;
-    let longest = || Ok(header.kind.ruleset().position(&header.longest.fen())?);
-    write_counts(table, &header.counts, table.position_count(), longest)
-}
-
-fn write_counts(
-    solution: &dyn Solution,
-    counts: &[Count],
-    all: u64,
-    longest: impl FnOnce() -> Result<Position>,
-) -> Result<()> {
-    let mut out = io::stdout().lock();
-    let won: u64 = counts.iter().map(|count| count.won).sum();
-    let lost: u64 = counts.iter().map(|count| count.lost).sum();
-    for (name, count) in [("Positions", all), ("Won", won), ("Lost", lost), ("Drawn", all.saturating_sub(won + lost))] {
+    let (mut out, summary) = (io::stdout().lock(), table.summary());
+    if summary.file.is_some() {
+        writeln!(out, "Table        {}", table.path().display())?;
+    }
+    writeln!(out, "Game         {}", summary.game)?;
+    if let Some(pawns) = summary.pawns {
+        writeln!(out, "Pawns        {pawns} a side")?;
+    }
+    if let Some((version, bytes)) = summary.file {
+        writeln!(out, "Format       version {version}, {}", DecimalBytes(bytes))?;
+    }
+    writeln!(out, "To move      {}", if summary.both_sides { "either side" } else { "one side; the other is alike" })?;
+    let (all, counts, Count { won, lost }) = (summary.positions, &summary.counts, Count::total(&summary.counts));
+    let drawn = all.saturating_sub(won).saturating_sub(lost);
+    for (name, count) in [("Positions", all), ("Won", won), ("Lost", lost), ("Drawn", drawn)] {
         writeln!(out, "{name:13}{}", HumanCount(count))?;
     }
-    if let Some(turns) = tables::longest_win(counts).filter(|&turns| turns > 1) {
-        let position = longest()?;
-        let line = solution.line(&position, &mut |_| 0, &|| true)?.unwrap_or_default();
+    if let Some((turns, position)) = tables::longest_win(counts).filter(|&turns| turns > 1).zip(summary.longest) {
+        let line = table.line(&position, &mut |_| 0, &|| true)?.unwrap_or_default();
         writeln!(out, "Longest win  {turns} turns from {position}\nLine         {}", texts(&line).join(" "))?;
     }
     writeln!(out, "\n{:>5}{:>16}{:>16}", "Turns", "Won", "Lost")?;
@@ -247,6 +217,14 @@ fn write_counts(
 /// A build or a check goes on when nobody reads about it, so that its exit status is true.
 fn say(line: impl Display) -> io::Result<()> {
     even_if_closed(writeln!(io::stdout(), "{line}"))
+}
+
+fn with_bar<T>(message: &'static str, check: impl FnOnce(Tick) -> T) -> T {
+    let (bar, sized) = (progress_bar(1, message), Once::new());
+    check(&|steps| {
+        sized.call_once(|| bar.set_length(steps));
+        bar.inc(1);
+    })
 }
 
 /// A bar on standard error that shows only on a terminal, and clears itself when dropped.

@@ -9,7 +9,7 @@ use super::ranking::Ranking;
 use crate::eval::{self, Evaluator};
 use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher};
-use crate::solve::tables::{Neutreeko, Solution, Table, TableError, TableKind, Value};
+use crate::solve::tables::{Neutreeko, Solution, Table, TableError, Value};
 
 /// The search that chooses among drawing turns stays within a few milliseconds.
 const TIE_BREAK_NODES: u64 = 4000;
@@ -23,42 +23,69 @@ const ALWAYS_ALLOWED: Duration = Duration::from_millis(1);
 /// How often a search that waits for a solution looks at the clock and for `stop`.
 const WAIT: Duration = Duration::from_millis(1);
 
-/// The folder of tables, and the one that is open.
+/// The folder of tables, the one that is open, and the last game that was solved in memory.
 #[derive(Default)]
 pub struct Tables {
     dir: Option<PathBuf>,
     /// Whether to search even where the answer is known.
     pub ignored: bool,
-    open: Option<Table>,
-    /// Games whose table has failed. It is reported once and then left alone.
-    failed: Vec<TableKind>,
+    /// With the variant that it was opened for.
+    open: Option<(Ruleset, Table)>,
+    /// Tables that have failed. Each is reported once and then left alone.
+    failed: Vec<PathBuf>,
+    solved: Option<Table>,
 }
 
 impl Tables {
     pub fn set_dir(&mut self, dir: Option<PathBuf>) {
-        *self = Self { dir, ignored: self.ignored, ..Self::default() };
+        (self.dir, self.open, self.failed) = (dir, None, Vec::new());
     }
 
     /// A table that has failed gets another try.
     pub fn set_ignored(&mut self, ignored: bool) {
-        *self = Self { dir: self.dir.take(), ignored, ..Self::default() };
+        (self.ignored, self.open, self.failed) = (ignored, None, Vec::new());
     }
 
     /// Opens the variant's table unless that is done. A missing one is looked for again, since it may be built by now.
     pub fn load(&mut self, ruleset: Ruleset) -> Result<Option<&Path>, TableError> {
-        let kind = TableKind::of(ruleset).filter(|kind| !self.ignored && !self.failed.contains(kind));
-        self.open.take_if(|table| Some(table.header().kind) != kind);
-        if let (None, Some(dir), Some(kind)) = (&self.open, &self.dir, kind) {
-            self.open = Table::open(dir, ruleset).inspect_err(|_| self.failed.push(kind))?;
+        let has_failed = |path: &Path| self.failed.iter().any(|failed| failed == path);
+        self.open.take_if(|(own, table)| *own != ruleset || has_failed(table.path()));
+        if let (None, Some(dir), false) = (&self.open, &self.dir, self.ignored)
+            && let Some(path) = Table::path_in(dir, ruleset).filter(|path| !has_failed(path))
+        {
+            self.open =
+                Table::open(dir, ruleset).inspect_err(|_| self.failed.push(path))?.map(|table| (ruleset, table));
         }
-        Ok(self.open.as_ref().map(Table::path))
+        Ok(self.open.as_ref().map(|(_, table)| table.path()))
     }
 
-    /// The solution that has this position. It waits for one that is made in memory.
+    /// The solution that has this position. It waits for Neutreeko's.
     pub fn solution(&mut self, position: &Position) -> Result<Option<&dyn Solution>, TableError> {
         self.load(position.ruleset())?;
-        let in_memory = self.solves_in_memory(position.ruleset()).then(|| Neutreeko::get() as &dyn Solution);
-        Ok(in_memory.or(self.open.as_ref().map(|table| table as _)).filter(|solution| solution.covers(position)))
+        let neutreeko = self.solves_in_memory(position.ruleset()).then(Neutreeko::get);
+        let tables = [self.solved_with(position), neutreeko, self.open.as_ref().map(|(_, table)| table)];
+        Ok(tables.into_iter().flatten().find(|table| table.covers(position)).map(|table| table as _))
+    }
+
+    /// Solves the game with this position's rules and pieces, unless a solution has it already, and returns whether one
+    /// has it now. [`Table::solve`] explains the arguments.
+    pub fn solve_in_memory(
+        &mut self,
+        position: &Position,
+        threads: usize,
+        goes_on: &mut dyn FnMut(usize) -> bool,
+    ) -> Result<bool, TableError> {
+        if self.ignored || self.solution(position)?.is_some() {
+            return Ok(!self.ignored);
+        }
+        // The last game's memory is given back first.
+        self.solved = None;
+        self.solved = Table::solve(position, threads, goes_on)?;
+        Ok(self.solved.is_some())
+    }
+
+    fn solved_with(&self, position: &Position) -> Option<&Table> {
+        self.solved.as_ref().filter(|table| !self.ignored && table.covers(position))
     }
 
     /// Every legal turn with its value, best first, if a solution has the position.
@@ -78,12 +105,15 @@ impl Tables {
         observe: &mut dyn FnMut(&Report),
     ) -> Result<Option<Report>, TableError> {
         let ruleset = job.game.position().ruleset();
+        if let Some(table) = self.solved_with(&job.game.position()) {
+            return answer(table, searcher, job, observe);
+        }
         if self.solves_in_memory(ruleset) {
             return consult_memory(searcher, job, observe);
         }
         self.load(ruleset)?;
-        let Some(table) = &self.open else { return Ok(None) };
-        answer(table, searcher, job, observe).inspect_err(|_| self.failed.push(table.header().kind))
+        let Some((_, table)) = &self.open else { return Ok(None) };
+        answer(table, searcher, job, observe).inspect_err(|_| self.failed.push(table.path().to_owned()))
     }
 }
 

@@ -12,4 +12,5 @@ pub use text::{epd, fen, records, turns, variants};
 
 pub use crate::arena::fuzz::{replies, settings};
 pub use crate::protocol::fuzz::protocol;
-pub use crate::solve::tables::fuzz::table;
+pub use crate::solve::tables::five::fuzz::table;
+pub use crate::solve::tables::general::fuzz::general_table;

@@ -46,6 +46,7 @@ properties! {
     data: 1000,
     epd: 1000,
     fen: 5000,
+    general_table: 150,
     network: 300,
     proof: 500,
     protocol: 500,

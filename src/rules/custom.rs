@@ -79,7 +79,7 @@ impl Ruleset {
             None => Self::named(line, Self::built_in()).ok(),
             Some((name, definition)) if definition.starts_with('{') => parse_definition(name, definition).ok(),
             Some((name, digits)) => {
-                let (base, start, switches) = Rules::read_digits(digits)?;
+                let (base, start, switches) = Switches::read_digits(digits)?;
                 Self::define(name, base, start, switches).ok()
             }
         }

@@ -1,7 +1,7 @@
 //! A variant's rules in words, put together from its keys.
 
 use super::keys::{Landing, Lines, PawnMove, Switches};
-use super::{Color, Family, Ruleset};
+use super::{Color, Family, History, Ruleset};
 
 const TWO_STEPS: &str = "A turn has two steps: move the neutron, then one of your own pieces.";
 const ALL_SLIDE: &str =
@@ -29,9 +29,11 @@ const CHESS: [&str; 5] = [
     "It takes men of both colours, and never steps to a square that either side attacks.",
     "You are in check when your opponent's men attack the king, and checkmate wins.",
 ];
+const CHESS_DRAWS: &str = "The game is drawn by stalemate, when a position stands for the third time, after fifty moves \
+                           without a capture or a pawn move, or with no pawn and at most one man left.";
 
 impl Ruleset {
-    /// The rules, one sentence at a time, without the draws by repetition and by count.
+    /// The rules, one sentence at a time.
     pub fn rules(self) -> Vec<String> {
         let (start, switches, moves) = (self.start(), self.switches(), self.moves());
         let mut rules: Vec<&str> = Vec::new();
@@ -61,7 +63,15 @@ impl Ruleset {
             true => format!("{first} begins, with a piece move alone."),
             false => format!("{first} begins."),
         };
-        rules.into_iter().map(str::to_owned).chain([opening]).collect()
+        let draws = match self.family() {
+            Family::NeutralKing => CHESS_DRAWS.to_owned(),
+            _ => format!(
+                "The game is drawn when a position stands for the third time, or after the move limit, which is {} moves \
+                 unless it is set otherwise.",
+                History::DEFAULT_MOVE_LIMIT
+            ),
+        };
+        rules.into_iter().map(str::to_owned).chain([draws, opening]).collect()
     }
 
     fn moves(self) -> Vec<String> {

@@ -151,13 +151,13 @@ impl Key {
     }
 }
 
-impl Rules {
+impl Switches {
     /// An inline TOML table with the base, the start, and the keys that differ from the base's. It has no double
     /// quote, so a PGN tag holds it as it is.
-    pub fn written_against(&self, base: Variant) -> String {
-        let mut text = format!("{{ base = '{base}', start = '{}'", self.start);
-        for key in KEYS.iter().filter(|key| key.word(self.switches) != key.word(base.rules().switches)) {
-            let word = key.word(self.switches);
+    pub fn written_against(self, base: Variant, start: &str) -> String {
+        let mut text = format!("{{ base = '{base}', start = '{start}'");
+        for key in KEYS.iter().filter(|key| key.word(self) != key.word(base.rules().switches)) {
+            let word = key.word(self);
             let quote = if word.parse::<bool>().is_ok() { "" } else { "'" };
             write!(text, ", {} = {quote}{word}{quote}", key.name).expect("a String takes any text");
         }

@@ -1,11 +1,15 @@
 //! Neutreeko: pawns that slide as in Neutron, no neutral piece, and three in a row win.
 
 use super::fen::{Flaw, Reading};
+use super::neutron::Kind;
 use super::square::{FILE_A, FILE_H};
 use super::step::add;
 use super::terrain::Terrain;
 use super::zobrist::{BLACK_KEY, KeyPair};
-use super::{Color, Describe, Game, Outcome, Reason, Square, Step, Steps, TableKey, Tactics, Verdict, squares};
+use super::{
+    Army, Color, Describe, Game, Outcome, Raw, RawPosition, Reason, Ruleset, Square, Step, Steps, TableKey, Tactics,
+    Verdict, squares,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Board {
@@ -27,18 +31,14 @@ pub fn has_row(pawns: u64) -> bool {
 impl Board {
     pub(super) fn read(fen: &mut Reading) -> Result<Self, Flaw> {
         fen.check_letters("Pp", "P and p")?;
-        let (side, terrain) = (fen.side, fen.ruleset.terrain());
+        let side = fen.side;
         let (ours, theirs) = (fen.pieces("p", side, "pawns")?, fen.pieces("p", !side, "pawns")?);
         if has_row(ours) && has_row(theirs) {
             return Err(Flaw::TwoRows);
         }
         fen.fields.read("phase", "p", |text| (text == "p").then_some(()))?;
-        let keys = if side == Color::Black { BLACK_KEY } else { KeyPair::both(0) };
-        let mut board = Self { ours, theirs, terrain, keys, side };
-        for (owner, pawns) in [(side, ours), (!side, theirs)] {
-            squares(pawns).for_each(|square| board.keys ^= board.pawn_key(owner, square));
-        }
-        Ok(board)
+        let pawns = if side == Color::White { [ours, theirs] } else { [theirs, ours] };
+        Ok(Self::from_raw(fen.ruleset, &RawPosition { armies: pawns.map(of_pawns), neutron: 0, side }))
     }
 
     #[inline(always)]
@@ -56,6 +56,27 @@ impl Board {
     #[inline(always)]
     fn movers(&self) -> u64 {
         if self.verdict().is_some() { 0 } else { self.ours }
+    }
+}
+
+fn of_pawns(pawns: u64) -> Army {
+    Kind::ALL.map(|kind| if kind == Kind::Pawn { pawns } else { 0 })
+}
+
+impl Raw for Board {
+    fn from_raw(ruleset: Ruleset, &RawPosition { armies, side, .. }: &RawPosition) -> Self {
+        let [ours, theirs] = [side, !side].map(|owner| armies[owner as usize][Kind::Pawn as usize]);
+        let keys = if side == Color::Black { BLACK_KEY } else { KeyPair::both(0) };
+        let mut board = Self { ours, theirs, terrain: ruleset.terrain(), keys, side };
+        for (owner, pawns) in [(side, ours), (!side, theirs)] {
+            squares(pawns).for_each(|square| board.keys ^= board.pawn_key(owner, square));
+        }
+        board
+    }
+
+    fn raw(&self, _: Ruleset) -> RawPosition {
+        let pawns = if self.side == Color::White { [self.ours, self.theirs] } else { [self.theirs, self.ours] };
+        RawPosition { armies: pawns.map(of_pawns), neutron: 0, side: self.side }
     }
 }
 

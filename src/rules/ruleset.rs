@@ -58,7 +58,12 @@ impl Ruleset {
     /// assert_eq!(bobail.identity(), "{ base = 'neutron', start = 'ppppp/5/2*2/5/PPPPP w p 1', neutron = 'steps' }");
     /// ```
     pub fn identity(self) -> String {
-        self.0.rules.written_against(self.family().parent())
+        self.identity_with(self.0.rules.start)
+    }
+
+    /// The same with other text for the start.
+    pub(crate) fn identity_with(self, start: &str) -> String {
+        self.switches().written_against(self.family().parent(), start)
     }
 
     /// Whether the two have the same [`Ruleset::identity`].

@@ -3,12 +3,12 @@
 use super::{Board, Kind, Shape};
 use crate::rules::fen::{self, Flaw, Reading};
 use crate::rules::zobrist::KeyPair;
-use crate::rules::{Color, Describe, Game, Outcome, Reason, Square};
+use crate::rules::{Color, Describe, Game, Outcome, Raw, RawPosition, Reason, Ruleset, Square};
 
 const NEUTRON: char = '*';
 
-/// Letter and name, in the order of [`Kind`].
-const KINDS: [(char, &str); 4] = [('h', "Hoppers"), ('c', "Castles"), ('n', "Knights"), ('p', "pawns")];
+/// In the order of [`Kind`].
+const NAMES: [&str; 4] = ["Hoppers", "Castles", "Knights", "pawns"];
 
 impl<S: Shape> Board<S> {
     /// Reads the phase field and validates the position.
@@ -18,28 +18,40 @@ impl<S: Shape> Board<S> {
         fen.check_letters(letters, known)?;
         let neutron = fen::only(fen.grid.all(NEUTRON), "neutron")?;
 
-        let (mut owned, mut kinds) = ([0; 2], [0; 4]);
+        let mut armies = [[0; 4]; 2];
         for color in [Color::White, Color::Black] {
-            for (kind, &(letter, name)) in KINDS.iter().enumerate() {
-                let set = fen.pieces(letter.encode_utf8(&mut [0; 4]), color, name)?;
-                owned[color as usize] |= set;
-                kinds[kind] |= set;
+            for (kind, name) in Kind::ALL.into_iter().zip(NAMES) {
+                armies[color as usize][kind as usize] = fen.pieces(&kind.letter().to_string(), color, name)?;
             }
         }
-
+        let board = Self::from_raw(fen.ruleset, &RawPosition { armies, neutron: neutron.bit(), side: fen.side });
         let phase = |text: &str| ["n", "p"].contains(&text).then_some(text == "n");
-        let mut board = Self {
-            ours: owned[fen.side as usize],
-            theirs: owned[!fen.side as usize],
-            fairies: [Kind::Hopper, Kind::Castle, Kind::Knight].map(|kind| kinds[kind as usize]),
+        Ok(if fen.fields.read("phase", "n or p", phase)? { board } else { board.with_neutron_on(neutron) })
+    }
+}
+
+impl<S: Shape> Raw for Board<S> {
+    #[inline(always)]
+    fn from_raw(ruleset: Ruleset, raw: &RawPosition) -> Self {
+        let [ours, theirs] = [raw.side, !raw.side].map(|owner| raw.armies[owner as usize]);
+        let board = Self {
+            ours: ours.iter().sum(),
+            theirs: theirs.iter().sum(),
+            fairies: std::array::from_fn(|kind| ours[kind] | theirs[kind]),
             keys: KeyPair::both(0),
-            neutron,
-            side: fen.ruleset.recolor(fen.side),
-            neutron_due: fen.fields.read("phase", "n or p", phase)?,
-            shape: S::on(terrain),
+            neutron: Square::from_index(raw.neutron.trailing_zeros() as usize),
+            side: ruleset.recolor(raw.side),
+            neutron_due: true,
+            shape: S::on(ruleset.terrain()),
         };
-        board.keys = board.keys_from_scratch();
-        Ok(board)
+        Self { keys: board.keys_from_scratch(), ..board }
+    }
+
+    #[inline(always)]
+    fn raw(&self, ruleset: Ruleset) -> RawPosition {
+        let (side, kinds) = (ruleset.recolor(self.side), Kind::ALL.map(|kind| self.all(kind)));
+        let owned = if side == Color::White { [self.ours, self.theirs] } else { [self.theirs, self.ours] };
+        RawPosition { armies: owned.map(|owned| kinds.map(|kind| kind & owned)), neutron: self.neutron.bit(), side }
     }
 }
 
@@ -57,7 +69,7 @@ impl<S: Shape> Describe for Board<S> {
     }
 
     fn piece_at(&self, square: Square) -> Option<(char, Option<Color>)> {
-        let letter = KINDS[self.kind_at(square) as usize].0;
+        let letter = self.kind_at(square).letter();
         match square.bit() {
             bit if bit & self.ours != 0 => Some((letter, Some(self.side))),
             bit if bit & self.theirs != 0 => Some((letter, Some(!self.side))),

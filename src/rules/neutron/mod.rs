@@ -22,6 +22,14 @@ pub enum Kind {
     Pawn,
 }
 
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Hopper, Self::Castle, Self::Knight, Self::Pawn];
+
+    pub fn letter(self) -> char {
+        ['h', 'c', 'n', 'p'][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Board<S> {
     /// The pieces of the side to move.

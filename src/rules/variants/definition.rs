@@ -117,7 +117,7 @@ fn plain(word: &str) -> String {
 /// A variant as one inline table that needs no other: its built-in base, its start, and the keys that differ from the
 /// base's.
 pub fn definition(ruleset: Ruleset) -> String {
-    ruleset.0.rules.written_against(ruleset.base())
+    ruleset.switches().written_against(ruleset.base(), ruleset.0.rules.start)
 }
 
 /// The same, unless the variant's name says it all.

@@ -1,19 +1,23 @@
 //! What can go wrong with a table.
 
+use std::cmp::Ordering;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-use super::board::TableKind;
 use super::value::Value;
 use crate::error::EngineError;
+use crate::rules::Ruleset;
+use crate::system::output::{OutputError, OutputProblem};
 
 /// A table that cannot be read or built. Its text names the file and the cause.
 #[derive(Debug, Error)]
 #[error("{}: {problem}", path.display())]
 pub struct TableError {
+    /// The file.
     pub path: PathBuf,
+    /// What is wrong with it.
     pub problem: Problem,
 }
 
@@ -30,28 +34,84 @@ impl From<TableError> for EngineError {
     }
 }
 
+impl From<OutputError> for TableError {
+    fn from(OutputError { path, problem }: OutputError) -> Self {
+        Self { path, problem: Problem::Output(problem) }
+    }
+}
+
+/// What is wrong with a table, or stands in the way of building one.
 #[derive(Debug, Error)]
+#[non_exhaustive]
 pub enum Problem {
+    /// It cannot be read.
     #[error(transparent)]
     Io(io::Error),
+    /// It cannot be written.
+    #[error(transparent)]
+    Output(OutputProblem),
+    /// The file is something else.
     #[error("not a table file")]
     Foreign,
+    /// Another release wrote it.
     #[error("the table has format version {found}, but this program reads version {known}")]
-    Version { found: u32, known: u32 },
-    #[error("the table is for {found}, not {expected}")]
-    OtherGame { found: TableKind, expected: TableKind },
+    Version {
+        /// The file's version.
+        found: u32,
+        /// The one that this program reads.
+        known: u32,
+    },
+    /// It has the name of another game's table.
+    #[error("the table is for {}", found.unlike(*expected))]
+    OtherGame {
+        /// The file's game.
+        found: Ruleset,
+        /// The game that its name stands for.
+        expected: Ruleset,
+    },
+    /// It has more pawns a side than the build that would replace it.
+    #[error("the table is for {0} pawns a side")]
+    MorePawns(u8),
+    /// It is a checkpoint.
     #[error("a checkpoint, not a finished table")]
     Unfinished,
+    /// Its end is missing.
     #[error("the table is truncated")]
     Truncated,
+    /// A part of it has changed.
     #[error("the table is damaged: {0}")]
     Damaged(&'static str),
+    /// A value does not follow from those one turn on.
     #[error("the table says {stored} for {fen}, but the moves there give {derived}")]
-    Inconsistent { fen: String, stored: Value, derived: Value },
+    Inconsistent {
+        /// The position.
+        fen: String,
+        /// Its value in the table.
+        stored: Value,
+        /// The value that its turns give.
+        derived: Value,
+    },
+    /// There is too little memory or disk space.
     #[error("needs {} MB of {what}, but only {} MB are free", needed.div_ceil(1_000_000), free / 1_000_000)]
-    Short { what: &'static str, needed: u64, free: u64 },
-    #[error("another build of this table is running")]
-    Busy,
+    Short {
+        /// Which of the two.
+        what: &'static str,
+        /// In bytes.
+        needed: u64,
+        /// In bytes.
+        free: u64,
+    },
+}
+
+impl Problem {
+    /// Fails unless a file is as long as its header says.
+    pub(super) fn check_length(actual: u64, stated: u64) -> Result<(), Self> {
+        match actual.cmp(&stated) {
+            Ordering::Less => Err(Self::Truncated),
+            Ordering::Equal => Ok(()),
+            Ordering::Greater => Err(Self::Damaged("it is too long")),
+        }
+    }
 }
 
 impl From<io::Error> for Problem {

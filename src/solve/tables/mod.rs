@@ -1,38 +1,26 @@
-//! The solved 5×5 games: building, storing and probing their tables. docs/tables.md has the method and the format.
-#![allow(missing_docs)]
+//! Games that are solved whole: building, storing and probing their tables. docs/tables.md has the methods and formats.
 
-mod board;
 mod build;
-mod codec;
+mod bytes;
 mod error;
-mod file;
-#[cfg(any(feature = "fuzz", test))]
-pub mod fuzz;
-mod index;
-#[cfg(test)]
-mod naive;
+pub(crate) mod five;
+pub(crate) mod general;
+mod mask;
 mod neutreeko;
-mod probe;
 mod resources;
-mod save;
 mod solution;
-mod solver;
-#[cfg(test)]
-mod tests;
-mod unpacked;
+mod table;
 mod value;
-mod verify;
 
 use std::path::{Path, PathBuf};
 
-pub use self::board::TableKind;
-pub use self::build::{Build, Event};
-pub use self::error::TableError;
-pub use self::file::VERSION;
-pub use self::index::FULL_PAWNS;
+pub use self::build::{Build, Event, Existing, Needs, Unsolvable};
+pub use self::error::{Problem, TableError};
+pub use self::five::{FULL_PAWNS, TableKind};
+pub use self::general::Size;
 pub use self::neutreeko::Neutreeko;
-pub use self::probe::Table;
 pub use self::solution::Solution;
+pub use self::table::{Summary, Table, Tick};
 pub use self::value::{Count, Value, longest_win};
 use crate::system::cpu::{Cpu, with_cpu};
 
@@ -41,7 +29,7 @@ pub fn default_dir() -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("neutron").join("tables"))
 }
 
-/// Where a game's table is in a folder.
+/// Where the table of a 5×5 game is in a folder.
 pub fn path_in(dir: &Path, kind: TableKind) -> PathBuf {
     dir.join(format!("{kind}.table"))
 }

@@ -9,6 +9,7 @@ use crate::rules::{Move, Position};
 
 /// The values of a game's positions. They ignore the draws by repetition and by the move limit.
 pub trait Values {
+    /// The value for the side to move.
     fn value(&self, position: &Position) -> Result<Value, Problem>;
 
     /// The value of a turn for the player who makes it.

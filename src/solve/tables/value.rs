@@ -17,7 +17,7 @@ pub enum Value {
 /// A value as the file holds it: 0 for a draw, then a loss and a win for each distance from 0.
 pub type Code = u16;
 
-/// The solver keeps a distance in a byte.
+/// The 5×5 solver keeps a distance in a byte.
 pub const MAX_CODES: usize = 1 + 2 * 256;
 
 impl Value {
@@ -79,8 +79,18 @@ impl fmt::Display for Value {
 /// How many positions are won and lost in one number of turns. A position and its mirror image count as two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Count {
+    /// Those that the side to move wins.
     pub won: u64,
+    /// Those that it loses.
     pub lost: u64,
+}
+
+impl Count {
+    /// The sum over all distances.
+    pub fn total(counts: &[Self]) -> Self {
+        let sum = |of: fn(&Self) -> u64| counts.iter().map(of).fold(0, u64::saturating_add);
+        Self { won: sum(|count| count.won), lost: sum(|count| count.lost) }
+    }
 }
 
 /// The distance of the longest win, given the counts for each distance from 0.

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::board::{MIDDLE, TableKind};
-use super::error::{At, Problem, TableError};
 use super::file::{Header, Reader};
 use super::index::{FULL_PAWNS, Setup};
-use super::path_in;
-use super::solution::{Solution, Values};
-use super::value::Value;
-use crate::rules::{Position, Ruleset};
+use crate::rules::Position;
+use crate::solve::tables::error::Problem;
+use crate::solve::tables::solution::{Solution, Values};
+use crate::solve::tables::value::Value;
 
 /// The table of one 5×5 game, probed in place.
 pub struct Table {
@@ -18,19 +17,12 @@ pub struct Table {
 }
 
 impl Table {
-    /// Opens the variant's table in `dir`, reading only its header. `None` means that there is none.
-    pub fn open(dir: &Path, ruleset: Ruleset) -> Result<Option<Self>, TableError> {
-        let Some(kind) = TableKind::of(ruleset) else { return Ok(None) };
-        let path = path_in(dir, kind);
-        match Reader::open(&path, kind).at(&path)? {
-            Some(reader) if !reader.header.finished => Err(Problem::Unfinished).at(&path),
-            reader => Ok(reader.map(|reader| Self { path, reader })),
+    /// Reads only the header. `None` means that there is no such file.
+    pub fn open(path: &Path, kind: TableKind) -> Result<Option<Self>, Problem> {
+        match Reader::open(path, kind)? {
+            Some(reader) if !reader.header.finished => Err(Problem::Unfinished),
+            reader => Ok(reader.map(|reader| Self { path: path.to_owned(), reader })),
         }
-    }
-
-    /// The same, but a table of a reduced game counts as none.
-    pub fn open_full(dir: &Path, ruleset: Ruleset) -> Result<Option<Self>, TableError> {
-        Ok(Self::open(dir, ruleset)?.filter(|table| table.header().pawns == FULL_PAWNS))
     }
 
     pub fn header(&self) -> &Header {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -12,17 +12,24 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use tempfile::{TempDir, tempdir};
 
-use super::error::Problem;
-use super::file::seal;
-use super::naive::{self, setups};
+use super::board::{Each, MIDDLE, to_grid};
+use super::index::{Index, Setup};
 use super::probe::Stored;
-use super::solver::{Plan, Solver};
+use super::unpacked::Unpacked;
 use super::*;
-use crate::rules::{Position, Ruleset, Variant};
+use crate::rules::{Color, Position, RawPosition, Ruleset, Variant};
+use crate::solve::tables::bytes::seal;
+use crate::solve::tables::general::{self, Scope};
+use crate::solve::tables::table::Whole;
+use crate::solve::tables::{self, Build, Count, Event, Problem, Solution, Value, path_in, resources};
+use crate::system::output::{OutputFile, OutputProblem, Replace};
 
 fn build(dir: &Path, kind: TableKind, pawns: u8) -> Vec<Event> {
     let events = RefCell::new(Vec::new());
-    Build::new(dir, kind, pawns).unwrap().run(Some(Duration::MAX), |event| events.borrow_mut().push(event)).unwrap();
+    Build::new(dir, kind.ruleset(), Some(pawns))
+        .unwrap()
+        .run(Some(Duration::MAX), |event| events.borrow_mut().push(event))
+        .unwrap();
     events.into_inner()
 }
 
@@ -41,28 +48,46 @@ fn folder() -> TempDir {
 }
 
 fn open(dir: &TempDir, variant: impl Into<Ruleset>) -> Table {
-    Table::open(dir.path(), variant.into()).unwrap().unwrap()
+    let kind = TableKind::of(variant.into()).unwrap();
+    Table::open(&path_in(dir.path(), kind), kind).unwrap().unwrap()
 }
 
 fn position(variant: impl Into<Ruleset>, fen: &str) -> Position {
     variant.into().position(fen).unwrap()
 }
 
+/// Every board with the neutron off the home ranks.
+fn setups(pawns: u8) -> Vec<Setup> {
+    let index = Index::new(pawns);
+    let rows = index.sets().flat_map(|set| Each(MIDDLE & !set).map(move |neutron| (set, neutron)));
+    rows.flat_map(|(set, neutron)| index.colourings.iter().map(move |&c| Setup::new(set, neutron, c))).collect()
+}
+
 #[test]
-fn every_value_is_the_naive_solvers() {
+fn every_value_is_the_general_solvers() {
     let (dir, setups) = (folder(), setups(2));
     for kind in TableKind::ALL {
-        let (table, values) = (open(&dir, kind.ruleset()), naive::solve(kind, &setups));
-        assert_eq!(table.position_count(), setups.len() as u64);
-        for (&setup, &value) in setups.iter().zip(&values) {
-            assert_eq!(table.reader.with_neutron_due(setup).unwrap(), value, "{}", setup.fen());
+        let (table, scope) = (open(&dir, kind.ruleset()), Scope::of(&position(kind.ruleset(), &setups[0].fen())));
+        let general = general::Table::solve(scope.unwrap(), 1, &mut |_| true).unwrap();
+        let (own, other) = (table.summary(), general.summary());
+        assert_eq!((own.positions, other.positions), (setups.len() as u64, setups.len() as u64));
+        assert_eq!(own.counts, other.counts);
+        let unpacked = Unpacked::new(&table.reader, &table.reader.index.sets().collect::<Vec<_>>()).unwrap();
+        for &setup in &setups {
+            let armies = [setup.mover, setup.waiter].map(|pawns| [0, 0, 0, to_grid(pawns)]);
+            let raw = RawPosition { armies, neutron: to_grid(setup.neutron), side: Color::White };
+            assert_eq!(
+                Some(unpacked.with_neutron_due(setup).unwrap()),
+                general.value_of(&raw).unwrap(),
+                "{}",
+                setup.fen()
+            );
         }
-        let count = |value| values.iter().filter(|&&other| other == value).count() as u64;
-        for (turns, counted) in (0..).zip(&table.header().counts) {
-            assert_eq!((counted.won, counted.lost), (count(Value::Win(turns)), count(Value::Loss(turns))));
-        }
-        let longest = table.probe(&position(kind.ruleset(), &table.header().longest.fen())).unwrap();
-        assert_eq!(longest, values.iter().copied().filter(|&value| value > Value::Draw).min());
+        let longest = tables::longest_win(&own.counts).map(Value::Win);
+        assert_eq!(
+            (table.probe(&own.longest.unwrap()).unwrap(), table.probe(&other.longest.unwrap()).unwrap()),
+            (longest, longest)
+        );
     }
 }
 
@@ -110,8 +135,8 @@ fn finished_games_have_values_and_other_material_has_none() {
     for variant in Variant::ALL {
         assert_eq!(open(&dir, Variant::Neutron).rank(&variant.start()).unwrap(), None);
     }
-    assert!(Table::open(dir.path(), Variant::Neutron7.into()).unwrap().is_none());
-    assert!(Table::open(&dir.path().join("missing"), Variant::Neutron.into()).unwrap().is_none());
+    assert!(tables::Table::open(dir.path(), Variant::Neutron7.into()).unwrap().is_none());
+    assert!(tables::Table::open(&dir.path().join("missing"), Variant::Neutron.into()).unwrap().is_none());
 }
 
 #[test]
@@ -134,8 +159,8 @@ fn a_changed_bit_anywhere_is_an_error_and_never_another_value() {
         let mut bytes = sound.clone();
         bytes[at] ^= 1 << rng.random_range(0..8);
         fs::write(&path, bytes).unwrap();
-        let Ok(table) = Table::open(dir.path(), Variant::Bobail.into()).map(Option::unwrap) else { continue };
-        assert!(table.verify_checksums(|| {}).unwrap_err().is_damage(), "byte {at}");
+        let Ok(table) = tables::Table::open(dir.path(), Variant::Bobail.into()).map(Option::unwrap) else { continue };
+        assert!(table.verify_checksums(&|_| {}).unwrap_err().is_damage(), "byte {at}");
         for (position, value) in positions.iter().zip(&values) {
             assert!(table.probe(position).ok().is_none_or(|probed| probed == *value), "byte {at}");
         }
@@ -168,7 +193,7 @@ fn a_file_that_is_not_this_table_says_what_it_is() {
     ];
     for (bytes, cause) in cases {
         fs::write(&path, bytes).unwrap();
-        let error = Table::open(dir.path(), Variant::Neutron.into()).err().unwrap().to_string();
+        let error = tables::Table::open(dir.path(), Variant::Neutron.into()).err().unwrap().to_string();
         assert!(error.contains(cause) && error.contains("neutron.table"), "{error}");
     }
 }
@@ -184,20 +209,20 @@ fn a_file_that_shrinks_while_open_is_an_error() {
 
 /// Saves a game with two pawns as it stands after `passes` passes.
 fn save_early(path: &Path, kind: TableKind, passes: usize, finished: bool) {
-    let mut solver = Solver::new(Plan::new(kind, 2).unwrap()).unwrap();
+    let mut solver = Solver::begin(kind, 2).unwrap();
     (0..passes).for_each(|_| assert!(solver.pass()));
-    save::save(&solver, finished, &mut fs::File::create(path).unwrap(), |_| {}).unwrap();
+    save(&solver, finished, &mut fs::File::create(path).unwrap(), |_| {}).unwrap();
 }
 
 #[test]
 fn verifying_finds_wrong_values_behind_right_checksums() {
     let dir = folder();
-    open(&dir, Variant::Neutron).verify_sample(500, || {}).unwrap();
+    open(&dir, Variant::Neutron).verify_sample(500, &|_| {}).unwrap();
     save_early(&path_in(dir.path(), TableKind::Neutron), TableKind::Neutron, 1, true);
     let table = open(&dir, Variant::Neutron);
-    table.verify_checksums(|| {}).unwrap();
-    for result in [table.verify_sample(5000, || {}), table.verify_all(|| {})] {
-        assert!(matches!(result.unwrap_err().problem, Problem::Inconsistent { stored: Value::Draw, .. }));
+    table.verify_checksums(&|_| {}).unwrap();
+    for result in [table.verify_sample(5000, &|_| {}), table.verify_all(&|_| {})] {
+        assert!(matches!(result.unwrap_err(), Problem::Inconsistent { stored: Value::Draw, .. }));
     }
 }
 
@@ -231,8 +256,9 @@ fn a_damaged_checkpoint_is_not_trusted() {
 #[test]
 fn a_build_says_what_stands_in_its_way() {
     let dir = tempdir().unwrap();
-    let _first = Build::new(dir.path(), TableKind::Neutron, 1).unwrap();
-    assert!(matches!(Build::new(dir.path(), TableKind::Neutron, 1).err().unwrap().problem, Problem::Busy));
+    let build = Build::new(dir.path(), Variant::Neutron.into(), Some(1)).unwrap();
+    let _first = OutputFile::claim(build.path(), Replace::Anything).unwrap();
+    assert!(matches!(build.run(None, |_| {}).unwrap_err().problem, Problem::Output(OutputProblem::Busy)));
     let memory = resources::check_memory(10u64.pow(18)).unwrap_err().to_string();
     assert!(memory.starts_with("needs 1000000000000 MB of memory, but only"), "{memory}");
     let disk = resources::check_disk(dir.path(), 10u64.pow(18)).unwrap_err().to_string();
@@ -244,16 +270,16 @@ fn a_build_says_what_stands_in_its_way() {
 #[ignore = "needs both full tables in the folder that NEUTRON_TABLES names"]
 fn the_full_tables_have_the_known_values() {
     let dir = PathBuf::from(std::env::var_os("NEUTRON_TABLES").expect("NEUTRON_TABLES is set"));
-    let open = |variant: Variant| Table::open(&dir, variant.into()).unwrap().expect("the table is built");
+    let open = |variant: Variant| tables::Table::open(&dir, variant.into()).unwrap().expect("the table is built");
     let totals = [
         (Variant::Neutron, [5_978_204_523, 1_379_466_659, 55_876_498], 111),
         (Variant::Bobail, [5_357_569_095, 1_903_372_628, 152_605_957], 180),
     ];
     for (variant, totals, longest) in totals {
         let table = open(variant);
-        let counts = &table.header().counts;
-        let (won, lost) = counts.iter().fold((0, 0), |(won, lost), count| (won + count.won, lost + count.lost));
-        assert_eq!([won, lost, table.position_count() - won - lost], totals);
+        let counts = &table.summary().counts;
+        let Count { won, lost } = Count::total(counts);
+        assert_eq!([won, lost, table.summary().positions - won - lost], totals);
         assert_eq!(counts.len() - 1, longest);
     }
     for (variant, value) in [
@@ -265,9 +291,9 @@ fn the_full_tables_have_the_known_values() {
         assert_eq!(open(variant).probe(&variant.start()).unwrap(), Some(value));
     }
     let vectors = [
-        include_str!("../../../tests/data/exact-neutron.tsv"),
-        include_str!("../../../tests/data/exact-coneutron.tsv"),
-        include_str!("../../../tests/data/exact-bobail.tsv"),
+        include_str!("../../../../tests/data/exact-neutron.tsv"),
+        include_str!("../../../../tests/data/exact-coneutron.tsv"),
+        include_str!("../../../../tests/data/exact-bobail.tsv"),
     ];
     for row in vectors.iter().flat_map(|file| file.lines().skip(1)) {
         let [variant, fen, outcome, turns, best, keeping] = row.split('\t').collect::<Vec<_>>().try_into().unwrap();

@@ -8,11 +8,12 @@ use rayon::prelude::*;
 
 use super::board::Each;
 use super::codec::{Model, Trainer};
-use super::file::{ENTRY, Header, seal};
+use super::file::{ENTRY, Header};
 use super::index::{Setup, take};
 use super::solver::Solver;
-use super::value::{Value, longest_win};
-use super::vectorised;
+use crate::solve::tables::bytes::seal;
+use crate::solve::tables::value::{Value, longest_win};
+use crate::solve::tables::vectorised;
 
 /// About how many rows the model learns from.
 const SAMPLE: usize = 100_000;
@@ -51,8 +52,7 @@ pub fn save(solver: &Solver, finished: bool, file: &mut File, progress: impl Fn(
     file.seek(SeekFrom::Start(header.len() as u64))?;
     file.write_all(&directory)?;
     file.rewind()?;
-    file.write_all(&header)?;
-    file.sync_all()
+    file.write_all(&header)
 }
 
 fn train(solver: &Solver) -> Model {

@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 
 use super::board::{Each, MIDDLE, Squares, TableKind, from_grid_flipped, images, is_canonical, place, to_grid};
-use super::error::Problem;
 use super::file::Reader;
 use super::index::Setup;
 use super::probe::Stored;
-use super::value::{Code, Count, Value};
-use super::{resources, vectorised};
 use crate::rules::neutron::{Board, RunTime, Shape};
 use crate::rules::{Game, Square, Steps, Tactics, Verdict};
+use crate::solve::tables::error::Problem;
+use crate::solve::tables::value::{Code, Count, Value};
+use crate::solve::tables::{resources, vectorised};
 
 /// A table's codes by set number.
 pub struct Unpacked<'a> {

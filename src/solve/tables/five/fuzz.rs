@@ -7,10 +7,11 @@ use std::time::Duration;
 use tempfile::tempdir;
 
 use super::board::{Each, Squares, is_canonical};
-use super::file::{ENTRY, FIXED, seal};
+use super::file::{ENTRY, FIXED};
 use super::index::Setup;
-use super::solver::{Plan, Solver};
-use super::{Build, Solution, Table, TableKind, path_in, save};
+use super::{Solver, TableKind, save};
+use crate::solve::tables::bytes::seal;
+use crate::solve::tables::{Build, Solution, Table, path_in};
 
 const KIND: TableKind = TableKind::Bobail;
 
@@ -26,10 +27,9 @@ struct Sample {
 /// A table, and a checkpoint after two passes.
 static SAMPLES: LazyLock<[Sample; 2]> = LazyLock::new(|| {
     [(usize::MAX, true), (2, false)].map(|(passes, finished)| {
-        let (file, mut solver) =
-            (tempfile::NamedTempFile::new().unwrap(), Solver::new(Plan::new(KIND, 1).unwrap()).unwrap());
+        let (file, mut solver) = (tempfile::NamedTempFile::new().unwrap(), Solver::begin(KIND, 1).unwrap());
         (0..passes).take_while(|_| solver.pass()).for_each(drop);
-        save::save(&solver, finished, &mut file.reopen().unwrap(), |_| {}).unwrap();
+        save(&solver, finished, &mut file.reopen().unwrap(), |_| {}).unwrap();
         let reader = super::file::Reader::open(file.path(), KIND).unwrap().unwrap();
         let sets = reader.index.sets().enumerate().filter(|&(_, set)| is_canonical(set) && KIND.contested(set) != 0);
         let (directory, blocks) = (reader.directory as usize, reader.blocks as usize);
@@ -61,7 +61,7 @@ pub fn table(input: &[u8]) {
     let path = path_in(dir.path(), KIND).with_extension(if is_checkpoint { "checkpoint" } else { "table" });
     fs::write(path, [&bytes[..part.start], &changed, &bytes[part.end..]].concat()).unwrap();
     if is_checkpoint {
-        Build::new(dir.path(), KIND, 1).unwrap().run(Some(Duration::MAX), |_| {}).unwrap();
+        Build::new(dir.path(), KIND.ruleset(), Some(1)).unwrap().run(Some(Duration::MAX), |_| {}).unwrap();
     }
     let Ok(Some(table)) = Table::open(dir.path(), KIND.ruleset()) else { return };
     for neutron in Each(KIND.contested(pawns)) {
@@ -73,5 +73,5 @@ pub fn table(input: &[u8]) {
             );
         }
     }
-    assert!(table.position_count() > 0 && table.header().longest.fen().ends_with(" w n 1"));
+    assert!(table.summary().positions > 0);
 }

@@ -4,7 +4,7 @@
 //! that go with two earlier ones of that kind. Every row stands alone, and a probe decodes only one.
 
 use super::index::{Index, MAX_COLOURINGS};
-use super::value::{Code, MAX_CODES};
+use crate::solve::tables::value::{Code, MAX_CODES};
 
 /// Frequencies add up to `2^PRECISION`.
 const PRECISION: u32 = 15;
@@ -175,7 +175,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::solve::tables::index::FULL_PAWNS;
+    use crate::solve::tables::five::index::FULL_PAWNS;
 
     #[test]
     fn rows_come_back_whether_or_not_the_model_expects_them() {

@@ -5,22 +5,24 @@
 //! next pass must look at.
 
 mod decide;
-mod mask;
+mod pawn;
 mod plan;
 mod publish;
 
 use std::io;
+use std::path::Path;
 use std::sync::atomic::AtomicU32;
 
 use rayon::prelude::*;
 
-use self::mask::Mask;
 pub use self::plan::Plan;
 use self::plan::{Buffer, Reply, Row};
 use self::publish::Reorderings;
-use super::board::{MIDDLE, Squares};
-use super::value::{Code, Count, Value};
-use super::{error::Problem, file::Reader};
+use super::board::{MIDDLE, Squares, TableKind};
+use super::file::Reader;
+use crate::solve::tables::error::Problem;
+use crate::solve::tables::mask::Mask;
+use crate::solve::tables::value::{Code, Count, Value};
 
 pub struct Solver {
     pub plan: Plan,
@@ -45,7 +47,8 @@ pub struct Solver {
 
 impl Solver {
     /// Claims the memory and runs pass 0.
-    pub fn new(plan: Plan) -> io::Result<Self> {
+    pub fn begin(kind: TableKind, pawns: u8) -> io::Result<Self> {
+        let plan = Plan::new(kind, pawns)?;
         let per_set = || plan.sets.iter().map(|_| AtomicU32::new(0)).collect();
         let mut solver = Self {
             counts: Vec::new(),
@@ -76,8 +79,17 @@ impl Solver {
         more
     }
 
-    /// Continues from a checkpoint of the same game. After an error the solver is of no more use.
-    pub fn restore(&mut self, checkpoint: &Reader) -> Result<(), Problem> {
+    /// A solver at the checkpoint in `path`, if there is one with that many pawns.
+    pub fn resume(path: &Path, kind: TableKind, pawns: u8) -> Result<Option<Self>, Problem> {
+        let Some(checkpoint) = Reader::open(path, kind)?.filter(|file| file.header.pawns == pawns) else {
+            return Ok(None);
+        };
+        let mut solver = Self::begin(kind, pawns)?;
+        solver.restore(&checkpoint)?;
+        Ok(Some(solver))
+    }
+
+    fn restore(&mut self, checkpoint: &Reader) -> Result<(), Problem> {
         let plan = &self.plan;
         let tasks = (
             plan.chunks().collect::<Vec<_>>(),

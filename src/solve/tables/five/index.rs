@@ -2,10 +2,10 @@
 
 use std::iter::successors;
 
-use super::board::{Each, SQUARES, Squares, flip, is_canonical, mirror, place};
+use super::board::{Each, MIDDLE, SQUARES, Squares, flip, is_canonical, mirror, place};
 use crate::rules::{self, Color, Position, Square};
 
-/// Pawns a side in the real games.
+/// Pawns a side in the 5×5 games.
 pub const FULL_PAWNS: u8 = 5;
 /// The ways to share ten pawns between two sides.
 pub const MAX_COLOURINGS: usize = 252;
@@ -35,6 +35,13 @@ impl Index {
         let mut sets = 0;
         let high = (0..1 << (SQUARES - LOW_BITS)).map(|high| take(&mut sets, completions(high))).collect();
         Self { pawns, colourings: subsets(pawns.into(), men).collect(), set_count: sets as usize, low, high }
+    }
+
+    /// The positions with the neutron due and off the home ranks, for one side to move.
+    pub fn position_count(&self) -> u64 {
+        // With the neutron on one of 15 squares, the pawns' sets are those that leave that square free.
+        let sets = self.set_count as u64 * (25 - 2 * u64::from(self.pawns)) / 25;
+        u64::from(MIDDLE.count_ones()) * sets * self.colourings.len() as u64
     }
 
     /// Every set of pawn squares, in order.

@@ -1,22 +1,19 @@
 //! The table file, as docs/tables.md describes it, and reading it in place.
-//!
-//! Blocks are read rather than mapped: a file that shrinks or a disk that fails is then an error, not a signal.
 
 use std::fs::File;
-use std::io;
 use std::path::Path;
 
 use super::board::{Squares, TableKind, is_canonical, place};
 use super::codec::{MAX_WORDS, Model};
-use super::error::Problem;
 use super::index::{FULL_PAWNS, Index, Setup};
-use super::value::{Code, Count, MAX_CODES, Value};
+use crate::solve::tables::bytes::{CHECKSUM, field, open, read_at, read_start, seal, unseal};
+use crate::solve::tables::error::Problem;
+use crate::solve::tables::value::{Code, Count, MAX_CODES, Value};
 
 const MAGIC: &[u8; 8] = b"\x89NTB\r\n\x1a\n";
 pub const VERSION: u32 = 1;
 /// The header's bytes before the counts.
 pub const FIXED: usize = 44;
-const CHECKSUM: usize = size_of::<u32>();
 /// A directory entry: the offset of a block from the first.
 pub const ENTRY: usize = size_of::<u32>();
 /// Fifteen rows with their lengths.
@@ -58,29 +55,6 @@ impl Header {
     }
 }
 
-/// Appends the checksum of the bytes from `start`. A block's `seed` is its set of pawns, which ties it to its place.
-pub fn seal(bytes: &mut Vec<u8>, start: usize, seed: u32) {
-    bytes.extend(checksum(&bytes[start..], seed));
-}
-
-/// The bytes before the checksum, if it is right.
-fn unseal(bytes: &[u8], seed: u32) -> Option<&[u8]> {
-    bytes.split_last_chunk().filter(|&(body, &sum)| sum == checksum(body, seed)).map(|(body, _)| body)
-}
-
-fn checksum(bytes: &[u8], seed: u32) -> [u8; CHECKSUM] {
-    let mut hasher = crc32fast::Hasher::new_with_initial(seed);
-    hasher.update(bytes);
-    hasher.finalize().to_le_bytes()
-}
-
-/// Takes the next field from bytes that are known to hold it.
-fn field<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
-    let (field, rest) = bytes.split_first_chunk().expect("the length was checked");
-    *bytes = rest;
-    *field
-}
-
 /// An open table or checkpoint whose header is sound.
 pub struct Reader {
     pub header: Header,
@@ -95,16 +69,10 @@ pub struct Reader {
 impl Reader {
     /// Returns `None` if there is no such file.
     pub fn open(path: &Path, kind: TableKind) -> Result<Option<Self>, Problem> {
-        // Opening a named pipe would wait for a writer.
-        match path.metadata() {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Ok(metadata) if !metadata.is_file() => return Err(Problem::Foreign),
-            _ => {}
-        }
-        let file = File::open(path)?;
+        let Some(file) = open(path)? else { return Ok(None) };
         let (mut header, distances) = read_fixed(&file)?;
         if header.kind != kind {
-            return Err(Problem::OtherGame { found: header.kind, expected: kind });
+            return Err(Problem::OtherGame { found: header.kind.ruleset(), expected: kind.ruleset() });
         }
 
         let bounds = Model::len(Header::codes(distances));
@@ -183,54 +151,15 @@ impl Block {
 
 /// Reads the header up to the counts, and how many of those there are.
 fn read_fixed(file: &File) -> Result<(Header, usize), Problem> {
-    let actual_len = file.metadata()?.len();
-    let mut bytes = [0; FIXED];
-    let present = actual_len.min(FIXED as u64) as usize;
-    read_at(file, &mut bytes[..present], 0)?;
-    let mut rest = &bytes[..];
-    if !field::<8>(&mut rest).starts_with(&MAGIC[..present.min(MAGIC.len())]) {
-        return Err(Problem::Foreign);
-    }
-    if present < FIXED {
-        return Err(Problem::Truncated);
-    }
-    // A later version may keep its checksum elsewhere.
-    match u32::from_le_bytes(field(&mut rest)) {
-        VERSION => unseal(&bytes, 0).ok_or(Problem::Damaged("the checksum of its header is wrong"))?,
-        found => return Err(Problem::Version { found, known: VERSION }),
-    };
+    let bytes = read_start::<FIXED>(file, MAGIC, VERSION)?;
+    let mut rest = &bytes[MAGIC.len() + size_of::<u32>()..];
     let [kind, pawns, finished, _] = field(&mut rest);
     let file_len = u64::from_le_bytes(field(&mut rest));
     let [mover, waiter, neutron, distances] = [(); 4].map(|()| u32::from_le_bytes(field(&mut rest)));
     let is_sound = (1..=FULL_PAWNS).contains(&pawns) && (1..=MAX_CODES as u32 / 2).contains(&distances);
     let kind =
         *TableKind::ALL.get(usize::from(kind)).filter(|_| is_sound).ok_or(Problem::Damaged("its header is unsound"))?;
-    if actual_len != file_len {
-        return Err(if actual_len < file_len { Problem::Truncated } else { Problem::Damaged("it is too long") });
-    }
+    Problem::check_length(file.metadata()?.len(), file_len)?;
     let longest = Setup { mover, waiter, neutron };
     Ok((Header { kind, pawns, finished: finished == 1, file_len, longest, counts: Vec::new() }, distances as usize))
-}
-
-#[cfg(unix)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-#[cfg(windows)]
-fn read_at(file: &File, mut bytes: &mut [u8], mut offset: u64) -> io::Result<()> {
-    while !bytes.is_empty() {
-        let read = std::os::windows::fs::FileExt::seek_read(file, bytes, offset)?;
-        if read == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        bytes = &mut bytes[read..];
-        offset += read as u64;
-    }
-    Ok(())
-}
-
-#[cfg(not(any(unix, windows)))]
-fn read_at(_: &File, _: &mut [u8], _: u64) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }

@@ -6,12 +6,13 @@ use std::sync::atomic::AtomicU32;
 
 use rayon::prelude::*;
 
-use super::mask::{Lifted, Mask};
+use super::pawn::Lifted;
 use super::plan::{Plan, Replies, Reply, Row};
 use super::{Solver, publish};
-use crate::solve::tables::board::{
+use crate::solve::tables::five::board::{
     Each, MIDDLE, SQUARES, Squares, WRONG_RANK, images, is_canonical, neutrons_allowing, place, reach,
 };
+use crate::solve::tables::mask::Mask;
 use crate::solve::tables::value::Count;
 use crate::solve::tables::vectorised;
 use crate::system::cpu;

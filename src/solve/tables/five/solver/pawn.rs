@@ -1,113 +1,14 @@
-//! One bit for each colouring of a set of pawns, so that a single operation serves 252 positions.
+//! What a pawn's move does to a mask, which has one bit for each colouring of a set of pawns.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
-
-use bytemuck::{Pod, Zeroable};
-
-use crate::solve::tables::index::Index;
-
-const WORDS: usize = 4;
-
-/// A set of colourings, by number. Its word-by-word loops compile to vector instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct Mask(pub [u64; WORDS]);
+use crate::solve::tables::five::index::Index;
+use crate::solve::tables::mask::{Mask, WORDS};
 
 impl Mask {
-    pub const EMPTY: Self = Self([0; WORDS]);
-
     /// The colourings that pass `test`.
     pub fn of(index: &Index, test: impl Fn(u32) -> bool) -> Self {
         let mut mask = Self::EMPTY;
         index.colourings.iter().enumerate().filter(|(_, c)| test(**c)).for_each(|(number, _)| mask.insert(number));
         mask
-    }
-
-    #[inline(always)]
-    pub fn any(self) -> bool {
-        self.merged() != 0
-    }
-
-    #[inline(always)]
-    pub fn count(self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
-    #[inline(always)]
-    pub fn insert(&mut self, number: usize) {
-        self.0[number / 64] |= 1 << (number % 64);
-    }
-
-    #[inline(always)]
-    pub fn for_each(self, mut f: impl FnMut(usize)) {
-        for (i, mut word) in self.0.into_iter().enumerate() {
-            while word != 0 {
-                f(64 * i + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn zip(self, other: Self, f: impl Fn(u64, u64) -> u64) -> Self {
-        let (a, b) = (self.0, other.0);
-        Self([f(a[0], b[0]), f(a[1], b[1]), f(a[2], b[2]), f(a[3], b[3])])
-    }
-
-    #[inline(always)]
-    fn shift_up(self, by: Self) -> Self {
-        self.zip(by, |word, by| word << (by % 64))
-    }
-
-    #[inline(always)]
-    fn shift_down(self, by: Self) -> Self {
-        self.zip(by, |word, by| word >> (by % 64))
-    }
-
-    #[inline(always)]
-    fn merged(self) -> u64 {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3]
-    }
-}
-
-impl BitAnd for Mask {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        self.zip(other, |a, b| a & b)
-    }
-}
-
-impl BitOr for Mask {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        self.zip(other, |a, b| a | b)
-    }
-}
-
-impl Not for Mask {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        self.zip(self, |a, _| !a)
-    }
-}
-
-impl BitAndAssign for Mask {
-    #[inline(always)]
-    fn bitand_assign(&mut self, other: Self) {
-        *self = *self & other;
-    }
-}
-
-impl BitOrAssign for Mask {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
     }
 }
 
@@ -189,7 +90,7 @@ impl Pawn {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solve::tables::index::FULL_PAWNS;
+    use crate::solve::tables::five::index::FULL_PAWNS;
 
     /// The reduced games fill one word of a mask at most, so this covers the full width.
     #[test]

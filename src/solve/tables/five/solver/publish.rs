@@ -6,10 +6,12 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::Solver;
-use super::mask::Mask;
 use super::plan::{Plan, Reply, Row};
-use crate::solve::tables::board::{Each, GOAL, Squares, flip, is_canonical, mirror, neutrons_allowing, place, reach};
-use crate::solve::tables::index::{FULL_PAWNS, Index, Setup};
+use crate::solve::tables::five::board::{
+    Each, GOAL, Squares, flip, is_canonical, mirror, neutrons_allowing, place, reach,
+};
+use crate::solve::tables::five::index::{FULL_PAWNS, Index, Setup};
+use crate::solve::tables::mask::Mask;
 use crate::solve::tables::vectorised;
 use crate::system::cpu;
 

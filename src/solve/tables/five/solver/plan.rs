@@ -7,9 +7,10 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::{Pod, Zeroable};
 use memmap2::MmapMut;
 
-use super::mask::{Mask, Pawn};
-use crate::solve::tables::board::{MIDDLE, Squares, TableKind, flip, is_canonical};
-use crate::solve::tables::index::{Index, take};
+use super::pawn::Pawn;
+use crate::solve::tables::five::board::{MIDDLE, Squares, TableKind, flip, is_canonical};
+use crate::solve::tables::five::index::{Index, take};
+use crate::solve::tables::mask::Mask;
 use crate::system::memory;
 
 /// Sets of pawns in one parallel task.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::rules::{Family, Ruleset, Variant};
+use super::FULL_PAWNS;
+use crate::rules::{Color, Family, Ruleset, Variant};
 
 /// A set of squares; bit `5 * rank + file`.
 pub type Squares = u32;
@@ -17,12 +18,16 @@ pub const MIDDLE: Squares = GOAL << 5 | GOAL << 10 | GOAL << 15;
 const FILE_A: Squares = 0b00001_00001_00001_00001_00001;
 const FILE_E: Squares = FILE_A << 4;
 
-/// The rules that a table solves. Variants that differ only in their start or goal share one.
+/// The 5×5 games that the special solver is for. Variants that differ only in their start or goal share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableKind {
+    /// Neutron and CoNeutron.
     Neutron,
+    /// Bobail.
     Bobail,
+    /// Neutron with restricted landing.
     Restricted,
+    /// Neutron with double-restricted landing.
     DoubleRestricted,
 }
 
@@ -30,9 +35,12 @@ impl TableKind {
     /// A file names its kind by its place here.
     pub const ALL: [Self; 4] = [Self::Neutron, Self::Bobail, Self::Restricted, Self::DoubleRestricted];
 
+    /// The one with this variant's board, moves and pawns.
     pub fn of(ruleset: Ruleset) -> Option<Self> {
         let solves = |kind: &Self| kind.ruleset().terrain().fingerprint == ruleset.terrain().fingerprint;
-        Self::ALL.into_iter().find(solves).filter(|_| ruleset.family() == Family::Neutron)
+        let has_all_pawns = |side| ruleset.at_start("p", side) == u32::from(FULL_PAWNS);
+        let kind = Self::ALL.into_iter().find(solves).filter(|_| ruleset.family() == Family::Neutron);
+        kind.filter(|_| has_all_pawns(Color::White) && has_all_pawns(Color::Black))
     }
 
     /// The variant that the table is named after.
@@ -47,13 +55,13 @@ impl TableKind {
 
     /// Where the neutron can go from `from`.
     #[inline(always)]
-    pub fn neutron_moves(self, from: usize, pawns: Squares) -> Squares {
+    pub(super) fn neutron_moves(self, from: usize, pawns: Squares) -> Squares {
         if self == Self::Bobail { NEIGHBOURS[from] & !pawns } else { stops(from, pawns) }
     }
 
     /// Where a pawn of the mover's on `from` may stop.
     #[inline(always)]
-    pub fn landings(self, from: usize) -> Squares {
+    pub(super) fn landings(self, from: usize) -> Squares {
         match self {
             Self::Neutron | Self::Bobail => !0,
             Self::DoubleRestricted if GOAL >> from == 0 => MIDDLE,
@@ -64,7 +72,7 @@ impl TableKind {
     /// The free middle squares from which the neutron cannot reach the goal in one move.
     /// On the others the mover wins at once, whoever owns which pawn, so nothing is solved or stored for them.
     #[inline(always)]
-    pub fn contested(self, pawns: Squares) -> Squares {
+    pub(super) fn contested(self, pawns: Squares) -> Squares {
         let range = if self == Self::Bobail { 1 } else { 3 };
         let free = !pawns;
         let [mut left, mut up, mut right] = [GOAL & free; 3];
@@ -167,12 +175,6 @@ pub fn stops(from: usize, occupied: Squares) -> Squares {
 pub fn neutrons_allowing(from: usize, to: usize, pawns: Squares) -> Squares {
     let Slide { path, beyond } = SLIDES[from][to];
     if beyond & !pawns == 0 { !path } else { beyond }
-}
-
-/// Whether a slide from `from` that gets as far as `to` stops there.
-#[inline(always)]
-pub fn ends_on(from: usize, to: usize, occupied: Squares) -> bool {
-    SLIDES[from][to].beyond & !occupied == 0
 }
 
 #[inline(always)]
