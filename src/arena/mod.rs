@@ -47,7 +47,7 @@ pub use runner::Match;
 pub use schedule::{Schedule, Tournament};
 pub use scoreboard::{News, Scoreboard};
 pub use spec::EngineSpec;
-pub use stats::{Hypothesis, Sprt};
+pub use stats::{Estimate, Hypothesis, Pentanomial, Sprt};
 pub use tally::{Standing, Tally};
 pub use traffic::Traffic;
 

@@ -7,6 +7,7 @@ use super::common::EngineArgs;
 use super::files::Named;
 use super::streams::note;
 use neutron::engine::Engine;
+use neutron::eval::NetworkSource;
 use neutron::rules::{Position, Ruleset};
 use neutron::search::Score;
 use neutron::solve::tables::{self, Neutreeko, Table, TableKind};
@@ -22,7 +23,7 @@ pub struct KnowledgeArgs {
     /// Play and analyse from this proof wherever it has the position
     #[arg(long, value_name = "FILE")]
     pub proof_file: Option<PathBuf>,
-    /// Evaluate with this network instead of the built-in one
+    /// Evaluate with this network instead of the engine's own
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
 }
@@ -46,8 +47,8 @@ impl KnowledgeArgs {
         [("--eval-file", self.eval_file.as_deref()), ("--proof-file", self.proof_file.as_deref())]
     }
 
-    /// Gets the engine ready for a game, and says once for each if a folder or a network that was named has nothing
-    /// for it.
+    /// Gets the engine ready for a game, and says once for each which network plays it, and whether a file or folder
+    /// that was named has nothing for it.
     pub fn prepare(&self, engine: &mut Engine, variant: Ruleset) {
         static CHECKED: Mutex<Vec<Ruleset>> = Mutex::new(Vec::new());
         engine.prepare(variant);
@@ -65,6 +66,16 @@ impl KnowledgeArgs {
         }
         if let Some(own) = engine.network_mismatch(variant) {
             note(format_args!("warning: --eval-file is for {own}, and is not used in {variant}"));
+        }
+        if let Some(complaint) = engine.network_complaint(variant) {
+            note(format_args!("warning: {complaint}"));
+        }
+        match engine.network_source(variant) {
+            NetworkSource::General => note(format_args!(
+                "note: playing {variant} with the general evaluation; `neutron train --time 60` makes it stronger"
+            )),
+            trained @ NetworkSource::Trained(_) => note(format_args!("note: playing {variant} with {trained}")),
+            _ => {}
         }
     }
 

@@ -23,6 +23,7 @@ mod streams;
 mod summary;
 mod tables;
 mod thinking;
+mod train;
 mod variants;
 
 use std::io::{self, BufReader, IsTerminal};
@@ -79,7 +80,9 @@ enum Command {
     Perft(perft::Args),
     /// Build, check or describe the tables that play the 5x5 games perfectly
     Tables(tables::Args),
-    /// Make positions to train the evaluation on
+    /// Learn to play a variant, by self-play
+    Train(train::Args),
+    /// Make training data and fit networks to it, step by step
     #[command(subcommand)]
     Data(data::Args),
     /// Print a script that makes a shell complete these commands and options
@@ -100,6 +103,7 @@ fn main() -> ExitCode {
         Some(Command::Proof(args)) => proof::run(args),
         Some(Command::Puzzles(args)) => puzzles::run(args),
         Some(Command::Play(args)) => play::run(args),
+        Some(Command::Train(args)) => train::run(args),
         Some(Command::Data(args)) => data::run(args),
         Some(Command::Completions(args)) => completions::run(args, Cli::command()),
         Some(Command::Variants(args)) => variants::run(args),

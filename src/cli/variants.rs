@@ -65,6 +65,6 @@ fn describe(variant: Ruleset) -> Value {
         "start": variant.start().to_string(),
         "rules": variant.rules(),
         "definition": definition(variant),
-        "network": eval::built_in(&eval::layout(variant)).is_some(),
+        "network": eval::Layout::of(variant).built_in_game().is_some(),
     })
 }

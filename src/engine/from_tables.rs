@@ -188,12 +188,8 @@ fn line(
         // One reply is shown, since harnesses take a score of 0 with a line of one move for a draw on the spot.
         Value::Draw => table.best_turn(&next)?.map(|reply| vec![reply]),
         _ if goes_on() => {
-            let mut evaluator = eval::built_in(&eval::layout(next.ruleset())).map(Evaluator::new);
-            table.line(
-                &next,
-                &mut |position| eval::score(position, evaluator.as_mut()).unwrap_or(i32::MAX),
-                &goes_on,
-            )?
+            let mut evaluator = Evaluator::new(eval::default_network(next.ruleset()));
+            table.line(&next, &mut |position| eval::score(position, &mut evaluator).unwrap_or(i32::MAX), &goes_on)?
         }
         _ => None,
     };

@@ -29,7 +29,7 @@ pub use review::{Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
 pub use solve::{Answer, TurnValue};
 
 use crate::error::EngineError;
-use crate::eval::{self, Evaluator, Layout, Network};
+use crate::eval::{self, Evaluator, Layout, Network, NetworkSource};
 use crate::rules::{Color, History, Move, Position, Ruleset};
 use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
 use crate::solve::prover::{ProofIndex, Prover};
@@ -142,10 +142,12 @@ impl Engine {
     /// Evaluates with the network in a file, in the game that it is for; with `None`, with the built-in ones again.
     pub fn set_eval_file(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
         let read = |path: &Path| {
-            Network::read(path, &eval::built_in_layouts())
+            Network::read(path)
+                .map(|network| (path.to_owned(), network))
                 .map_err(|error| EngineError::Network { path: path.to_owned(), cause: error.to_string() })
         };
-        self.searcher.set_network(path.map(read).transpose()?);
+        self.searcher.networks.set_file(path.map(read).transpose()?);
+        self.searcher.clear();
         Ok(())
     }
 
@@ -195,6 +197,7 @@ impl Engine {
     /// unpacks a built-in proof. A search on a game's clock never waits for the former, and is not exact until it is done.
     pub fn prepare(&self, ruleset: impl Into<Ruleset>) {
         let ruleset = ruleset.into();
+        self.searcher.network_for(ruleset);
         if self.tables.solves_in_memory(ruleset) {
             Neutreeko::get();
         }
@@ -209,7 +212,17 @@ impl Engine {
 
     /// The games that the network from a file is for, if this is not one of them.
     pub fn network_mismatch(&self, ruleset: Ruleset) -> Option<Layout> {
-        self.searcher.own_layout().filter(|own| *own != eval::layout(ruleset))
+        self.searcher.networks.file_layout().filter(|own| *own != Layout::of(ruleset))
+    }
+
+    /// Which network the engine plays a game with.
+    pub fn network_source(&self, ruleset: impl Into<Ruleset>) -> NetworkSource {
+        self.searcher.networks.choose(ruleset.into()).source
+    }
+
+    /// Why the engine does not use the network that was trained for a game, if its file is damaged.
+    pub fn network_complaint(&self, ruleset: Ruleset) -> Option<String> {
+        self.searcher.networks.choose(ruleset).complaint
     }
 
     /// Opens the variant's table ahead of a search, and says which file it is.
@@ -226,7 +239,7 @@ impl Engine {
     /// the rules decide at a glance.
     pub fn static_score(&self, position: &Position) -> Option<i32> {
         let network = self.searcher.network_for(position.ruleset());
-        eval::score(position, network.map(Evaluator::new).as_mut())
+        eval::score(position, &mut Evaluator::new(network))
     }
 
     /// The position's exact value, if a table has it. Like the table, it knows nothing of repetition or the move limit.
@@ -241,6 +254,16 @@ impl Engine {
     /// ```
     pub fn probe(&mut self, position: &Position) -> Result<Option<Value>, EngineError> {
         Ok(self.tables.solution(position)?.map_or(Ok(None), |table| table.probe(position))?)
+    }
+
+    /// The table that has this position and all that follow from it, if there is one.
+    pub fn solution(&mut self, position: &Position) -> Result<Option<&dyn tables::Solution>, EngineError> {
+        Ok(self.tables.solution(position)?)
+    }
+
+    /// The network that the engine plays a game with.
+    pub fn network(&self, ruleset: Ruleset) -> std::sync::Arc<Network> {
+        self.searcher.network_for(ruleset)
     }
 
     /// Every legal turn with its exact value for the mover, this turn counted, best first.

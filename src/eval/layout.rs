@@ -1,120 +1,134 @@
-//! The dimensions of a game's network, and the sixteen bytes that state them in a file.
+//! What a game's networks see, and the sixteen bytes that state it in a file.
 
 use std::fmt;
 
-use crate::rules::Terrain;
+use crate::rules::{Ruleset, Terrain, Variant, with_board};
+
+use super::Evaluate;
 
 pub const MAX_PLANES: usize = 8;
-/// The neurons of every network for a board that is not compiled in.
-const RUN_TIME_NEURONS: usize = 128;
-/// The first format version in which a board need not be square or built in.
-const ANY_BOARD: u8 = 2;
+/// The format of networks and training data that this program writes.
+const VERSION: u8 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The inputs of a network. Games with the same board and the same moves have the same layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
-    pub subject: Subject,
-    pub files: usize,
-    pub ranks: usize,
+    /// That of the game's terrain, or 0 in chess.
+    pub(crate) fingerprint: u64,
+    pub(crate) files: usize,
+    pub(crate) ranks: usize,
     /// Whether each square of the neutral piece has weights of its own.
-    pub anchored: bool,
+    pub(crate) anchored: bool,
     /// Ranks at either end on which the neutral piece never stands in a position that is scored.
-    pub margin: usize,
+    pub(crate) margin: usize,
     /// Kinds of piece, for both sides.
-    pub planes: usize,
-    /// Neurons.
-    pub hidden: usize,
+    pub(crate) planes: usize,
 }
 
-/// Which games a network is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    /// Those of a compiled board, which this variant names.
-    Named(&'static str),
-    /// Those on a terrain with this fingerprint.
-    Terrain(u64),
+/// What follows the magic in networks and in training data.
+pub(crate) struct Header {
+    pub version: u8,
+    pub layout: Layout,
+    pub neurons: usize,
+    /// Holes that the file's positions do not show, as those of version 1 did not.
+    pub unseen_holes: u64,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum SignatureError {
-    #[error("it has format version {0}, and this program reads versions 1 and {ANY_BOARD}")]
+pub enum HeaderError {
+    #[error("it has format version {0}, and this program reads versions 1 to {VERSION}")]
     Version(u8),
     #[error("it is for no game that this program has, or has another size")]
     Shape,
 }
 
 impl Layout {
-    /// For a board that is not compiled in.
+    pub(crate) const CHESS: Self = Self { fingerprint: 0, files: 8, ranks: 8, anchored: true, margin: 0, planes: 8 };
+
+    /// The layout of a game's networks.
+    pub fn of(ruleset: Ruleset) -> Self {
+        with_board!(&ruleset.start().board, board => board.layout())
+    }
+
     #[inline(always)]
-    pub fn on(terrain: &Terrain, anchored: bool) -> Self {
+    pub(crate) fn on(terrain: &Terrain, anchored: bool) -> Self {
         Self {
-            subject: Subject::Terrain(terrain.fingerprint),
+            fingerprint: terrain.fingerprint,
             files: terrain.files.into(),
             ranks: terrain.ranks.into(),
             anchored,
             margin: anchored.into(),
             planes: if terrain.fairies { MAX_PLANES } else { 2 },
-            hidden: RUN_TIME_NEURONS,
         }
+    }
+
+    /// The first built-in game that has this layout.
+    pub fn built_in_game(&self) -> Option<Ruleset> {
+        Ruleset::built_in().find(|&ruleset| Self::of(ruleset) == *self)
     }
 
     /// The squares that the neutral piece can be seen on.
     #[inline(always)]
-    pub const fn anchors(&self) -> usize {
+    pub(crate) const fn anchors(&self) -> usize {
         if self.anchored { (self.ranks - 2 * self.margin) * self.files.div_ceil(2) } else { 1 }
     }
 
     /// Inputs for each anchor.
     #[inline(always)]
-    pub const fn inputs(&self) -> usize {
+    pub(crate) const fn inputs(&self) -> usize {
         self.planes * self.files * self.ranks
     }
 
-    /// What follows the magic in networks and in training data.
-    pub fn signature(&self) -> [u8; 16] {
-        let (version, subject) = match self.subject {
-            Subject::Named(name) => (1, name.as_bytes().to_vec()),
-            Subject::Terrain(fingerprint) => {
-                (ANY_BOARD, [&[self.ranks as u8, self.anchored.into(), 0][..], &fingerprint.to_le_bytes()].concat())
-            }
-        };
-        let mut bytes = [0; 16];
-        bytes[..5].copy_from_slice(&[
-            version,
-            self.files as u8,
-            self.margin as u8,
-            self.planes as u8,
-            self.hidden as u8,
-        ]);
-        bytes[5..5 + subject.len()].copy_from_slice(&subject);
-        bytes
+    /// The file and rank of an anchor.
+    pub(crate) const fn anchor_place(&self, anchor: usize) -> (usize, usize) {
+        (anchor % self.files.div_ceil(2), anchor / self.files.div_ceil(2) + self.margin)
     }
 
-    /// The inverse of [`Layout::signature`], given the layouts that are known by name.
-    pub fn read(signature: &[u8; 16], named: &[Self]) -> Result<Self, SignatureError> {
-        let [version, files, _, planes, _, ranks, anchored, _, fingerprint @ ..] = *signature;
-        let layout = match version {
-            1 => named.iter().copied().find(|layout| layout.signature() == *signature),
-            ANY_BOARD if [files, ranks].iter().all(|count| (3..=8).contains(count)) => Some(Self {
-                subject: Subject::Terrain(u64::from_le_bytes(fingerprint)),
-                files: files.into(),
-                ranks: ranks.into(),
-                anchored: anchored != 0,
-                margin: (anchored != 0).into(),
-                planes: if planes == 2 { 2 } else { MAX_PLANES },
-                hidden: RUN_TIME_NEURONS,
-            }),
-            ANY_BOARD => None,
-            _ => return Err(SignatureError::Version(version)),
+    /// The plane, file and rank of an input.
+    pub(crate) const fn input_place(&self, input: usize) -> (usize, usize, usize) {
+        (input / (self.files * self.ranks), input % self.files, input / self.files % self.ranks)
+    }
+
+    /// The input for a bit of a plane.
+    #[inline(always)]
+    pub(crate) const fn input(&self, plane: usize, square: usize) -> usize {
+        (plane * self.ranks + square / 8) * self.files + square % 8
+    }
+
+    pub(crate) fn header(&self, neurons: usize) -> Vec<u8> {
+        let shape = [self.files, self.ranks, self.margin, self.planes, self.anchored.into()].map(|count| count as u8);
+        [&[VERSION][..], &shape, &(neurons as u16).to_le_bytes(), &self.fingerprint.to_le_bytes()].concat()
+    }
+}
+
+impl Header {
+    pub fn read(bytes: &[u8; 16]) -> Result<Self, HeaderError> {
+        let [version, a, b, c, d, e, f, g, fingerprint @ ..] = *bytes;
+        let ([files, ranks, margin, planes, anchored], neurons) = match version {
+            1 => return Self::read_named(d.into(), &bytes[5..]).ok_or(HeaderError::Shape),
+            2 => ([a, e, b, c, f].map(usize::from), d.into()),
+            VERSION => ([a, b, c, d, e].map(usize::from), u16::from_le_bytes([f, g]).into()),
+            _ => return Err(HeaderError::Version(version)),
         };
-        layout.filter(|layout| layout.signature() == *signature).ok_or(SignatureError::Shape)
+        let is_board = [files, ranks].iter().all(|count| (3..=8).contains(count));
+        let is_valid = is_board && margin <= anchored && anchored <= 1 && [2, MAX_PLANES].contains(&planes);
+        let fingerprint = u64::from_le_bytes(fingerprint);
+        let layout = Layout { fingerprint, files, ranks, anchored: anchored == 1, margin, planes };
+        is_valid.then_some(Self { version, layout, neurons, unseen_holes: 0 }).ok_or(HeaderError::Shape)
+    }
+
+    /// Version 1 gave a built-in game's name.
+    fn read_named(neurons: usize, name: &[u8]) -> Option<Self> {
+        let ruleset = Ruleset::from(str::from_utf8(name).ok()?.trim_end_matches('\0').parse::<Variant>().ok()?);
+        Some(Self { version: 1, layout: Layout::of(ruleset), neurons, unseen_holes: ruleset.terrain().holes })
     }
 }
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.subject {
-            Subject::Named(name) => f.write_str(name),
-            Subject::Terrain(fingerprint) => write!(f, "the {}x{} game {fingerprint:016x}", self.files, self.ranks),
+        match self.built_in_game() {
+            Some(ruleset) => ruleset.fmt(f),
+            None => write!(f, "the {}x{} game {:016x}", self.files, self.ranks, self.fingerprint),
         }
     }
 }

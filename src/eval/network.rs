@@ -1,168 +1,153 @@
-//! The quantised networks (NNUE) and their file format; docs/training.md describes both.
-//!
-//! All arithmetic is on integers, so every instruction set gives the same scores.
+//! A quantised network (NNUE) and its file; docs/training.md describes both.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
 
-use super::layout::{Layout, MAX_PLANES, SignatureError};
-use super::view::{Planes, View, Viewpoint};
-use crate::rules::{Square, Step, squares};
-use crate::system::cpu::{Cpu, ONE, Portable};
+use super::layout::{Header, HeaderError, Layout};
+use crate::rules::{Ruleset, squares};
+use crate::system::cpu::{BLOCK, ONE};
 
 const MAGIC: &[u8; 8] = b"NEUTNNUE";
-/// Centipawns for each unit of log-odds.
-pub const SCALE: i32 = 200;
-pub const MAX_SCORE: i32 = 3000;
+pub(crate) const MAX_NEURONS: usize = 1024;
 /// No network is this large, so no more is read.
-const MAX_FILE: u64 = 4 << 20;
+const MAX_FILE: u64 = 32 << 20;
+/// The kernels multiply an output weight by an activation in 16 bits.
+const MAX_HEAD: f32 = 511.0;
 
+/// Why a file is no network.
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
+    /// It cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// It is something else.
     #[error("not a network file")]
     Foreign,
+    /// Its version or its shape is unknown.
     #[error(transparent)]
-    Signature(#[from] SignatureError),
+    Header(#[from] HeaderError),
+    /// It is for the first game, and the second was wanted.
+    #[error("it is a network for {0}, and not for {1}")]
+    OtherGame(Layout, Ruleset),
 }
 
 /// One hidden layer, with separate weights for each square of the neutral piece.
+#[derive(PartialEq, Eq)]
 pub struct Network {
-    pub layout: Layout,
+    pub(crate) layout: Layout,
+    pub(crate) neurons: usize,
     /// By anchor, input and neuron.
     weights: Vec<i8>,
     /// By anchor: the neurons' biases, their output weights, and the output's bias.
     heads: Vec<i16>,
 }
 
+/// In real numbers, an anchor's weights are rows with a value for each neuron: one row for each input, then these.
+#[derive(Clone, Copy)]
+pub(crate) enum HeadRow {
+    Biases,
+    OutputWeights,
+    /// Only its first value counts.
+    OutputBias,
+}
+
+impl HeadRow {
+    pub const COUNT: usize = 3;
+}
+
 impl Network {
-    /// `named` are the layouts that a file may give by name.
-    pub fn read(path: &Path, named: &[Layout]) -> Result<Self, NetworkError> {
+    /// Reads a network's file, of any version.
+    pub fn read(path: &Path) -> Result<Self, NetworkError> {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_FILE).read_to_end(&mut bytes)?;
-        Self::parse(&bytes, named)
+        Self::parse(&bytes)
     }
 
-    pub fn parse(bytes: &[u8], named: &[Layout]) -> Result<Self, NetworkError> {
+    /// The same, if it is a network for this game.
+    pub fn read_for(path: &Path, ruleset: Ruleset) -> Result<Self, NetworkError> {
+        match Self::read(path)? {
+            network if network.layout == Layout::of(ruleset) => Ok(network),
+            other => Err(NetworkError::OtherGame(other.layout, ruleset)),
+        }
+    }
+
+    /// Reads a network's file from memory.
+    pub fn parse(bytes: &[u8]) -> Result<Self, NetworkError> {
         let (header, body) =
             bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(NetworkError::Foreign)?;
-        let layout = Layout::read(header, named)?;
-        let (weights, heads) = (body.split_at_checked(layout.anchors() * layout.inputs() * layout.hidden))
-            .filter(|(_, heads)| heads.len() == 2 * layout.anchors() * (2 * layout.hidden + 1))
-            .ok_or(SignatureError::Shape)?;
-        let heads = heads.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-        Ok(Self { layout, weights: bytemuck::cast_slice(weights).to_vec(), heads })
-    }
-
-    #[inline(always)]
-    fn head(&self, layout: &Layout, anchor: usize) -> &[i16] {
-        &self.heads[anchor * (2 * layout.hidden + 1)..][..2 * layout.hidden + 1]
-    }
-}
-
-/// A network with one thread's accumulators.
-///
-/// The neutral piece moves in most turns, which changes every input. So an accumulator is kept for each of its squares
-/// in each orientation, and is updated by the pieces that differ from when it was last used.
-pub struct Evaluator {
-    pub network: Arc<Network>,
-    planes: Vec<Planes>,
-    sums: Vec<i16>,
-    /// By orientation and square, the input in the first plane.
-    inputs: [[u8; 64]; 4],
-}
-
-impl Evaluator {
-    pub fn new(network: Arc<Network>) -> Self {
-        let layout = &network.layout;
-        let slots = 0..4 * layout.anchors();
-        let sums = slots.clone().flat_map(|slot| &network.head(layout, slot / 4)[..layout.hidden]).copied().collect();
-        Self { planes: vec![[0; MAX_PLANES]; slots.len()], sums, inputs: Viewpoint::inputs(layout), network }
-    }
-
-    /// Makes `slot` an evaluator with this network, keeping its accumulators if it is one already.
-    pub fn renew(slot: &mut Option<Self>, network: Option<&Arc<Network>>) {
-        let kept = slot.take().filter(|old| network.is_some_and(|network| Arc::ptr_eq(&old.network, network)));
-        *slot = kept.or_else(|| network.cloned().map(Self::new));
-    }
-
-    pub fn score_view(&mut self, view: &View) -> i32 {
-        let layout = self.network.layout;
-        self.update(Portable, &layout, &view.planes, Viewpoint::upright(view.anchor)).score()
-    }
-
-    /// Brings the viewpoint's accumulator up to date. `layout` is the network's own, passed in so that its figures are
-    /// constants.
-    #[inline(always)]
-    pub fn update<C: Cpu>(&mut self, cpu: C, layout: &Layout, planes: &Planes, point: Viewpoint) -> Neurons<'_, C> {
-        let (slot, hidden, size) =
-            (4 * point.anchor + point.orientation(), layout.hidden, layout.inputs() * layout.hidden);
-        let (known, sums) = (&mut self.planes[slot], &mut self.sums[slot * hidden..][..hidden]);
-        let weights = Weights {
-            all: &self.network.weights[point.anchor * size..][..size],
-            inputs: &self.inputs[point.orientation()],
-            area: layout.files * layout.ranks,
-            hidden,
-        };
-        // One loop over the planes that differ is easier to predict than a test of each.
-        let stale =
-            (0..layout.planes).fold(0, |stale, plane| stale | u64::from(known[plane] != planes[plane]) << plane);
-        for plane in squares(stale).map(|bit| bit.index() % MAX_PLANES) {
-            for square in squares(known[plane] ^ planes[plane]) {
-                let sign = 2 * (planes[plane] >> square.index() & 1) as i16 - 1;
-                cpu.accumulate(sums, weights.of(plane, square), sign);
+        let Header { layout, neurons, unseen_holes, .. } = Header::read(header)?;
+        let (weights, heads) = (body.split_at_checked(layout.anchors() * layout.inputs() * neurons))
+            .filter(|_| Self::is_width(neurons))
+            .filter(|(_, heads)| heads.len() == 2 * layout.anchors() * (2 * neurons + 1))
+            .ok_or(HeaderError::Shape)?;
+        let mut weights: Vec<i8> = bytemuck::cast_slice(weights).to_vec();
+        for anchor in weights.chunks_mut(layout.inputs() * neurons) {
+            for input in squares(unseen_holes).flat_map(|hole| [0, 1].map(|plane| layout.input(plane, hole.index()))) {
+                anchor[input * neurons..][..neurons].fill(0);
             }
         }
-        known[..layout.planes].copy_from_slice(&planes[..layout.planes]);
-        Neurons { cpu, sums, weights, head: &self.network.head(layout, point.anchor)[hidden..] }
-    }
-}
-
-/// The first layer from one viewpoint.
-struct Weights<'a> {
-    all: &'a [i8],
-    inputs: &'a [u8; 64],
-    area: usize,
-    hidden: usize,
-}
-
-impl Weights<'_> {
-    #[inline(always)]
-    fn of(&self, plane: usize, square: Square) -> &[i8] {
-        &self.all[(plane * self.area + usize::from(self.inputs[square.index()])) * self.hidden..][..self.hidden]
-    }
-}
-
-/// The hidden layer in one position, before its activation.
-pub struct Neurons<'a, C> {
-    cpu: C,
-    sums: &'a [i16],
-    weights: Weights<'a>,
-    /// The output's weights and its bias.
-    head: &'a [i16],
-}
-
-impl<C: Cpu> Neurons<'_, C> {
-    /// For the mover.
-    #[inline(always)]
-    pub fn score(&self) -> i32 {
-        self.output(None)
+        let heads = heads.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
+        Ok(Self { layout, neurons, weights, heads })
     }
 
-    /// The score if a piece of that plane had made the step. Nothing is stored, so it costs far less than an update.
+    /// The network's file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = [MAGIC, &self.layout.header(self.neurons)[..], bytemuck::cast_slice(&self.weights)].concat();
+        bytes.extend(self.heads.iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes
+    }
+
+    /// Whether a network can have so many neurons.
+    pub fn is_width(neurons: usize) -> bool {
+        (1..=MAX_NEURONS).contains(&neurons) && neurons.is_multiple_of(BLOCK)
+    }
+
+    /// Which games it is for.
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// Quantises a network. `fill` is given an anchor, the number of a row, and zeros to add that row to.
     #[inline(always)]
-    pub fn score_with(&self, plane: usize, step: Step) -> i32 {
-        self.output(Some([self.weights.of(plane, step.from()), self.weights.of(plane, step.to())]))
+    pub(crate) fn from_rows(layout: Layout, neurons: usize, mut fill: impl FnMut(usize, usize, &mut [f32])) -> Self {
+        let (mut weights, mut heads, mut values) = (Vec::new(), Vec::new(), vec![0.0; neurons]);
+        let rounded = |value: f32, most: f32| (value * f32::from(ONE)).round_ties_even().clamp(-most, most);
+        for anchor in 0..layout.anchors() {
+            for row in 0..layout.inputs() + HeadRow::COUNT {
+                values.fill(0.0);
+                fill(anchor, row, &mut values);
+                if row < layout.inputs() {
+                    weights.extend(values.iter().map(|&value| rounded(value, i8::MAX.into()) as i8));
+                } else {
+                    let count = if row == layout.inputs() + HeadRow::OutputBias as usize { 1 } else { neurons };
+                    heads.extend(values[..count].iter().map(|&value| rounded(value, MAX_HEAD) as i16));
+                }
+            }
+        }
+        Self { layout, neurons, weights, heads }
+    }
+
+    /// A row in real numbers.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn row(&self, anchor: usize, row: usize) -> Vec<f32> {
+        let real = |weight: i16| f32::from(weight) / f32::from(ONE);
+        match row.checked_sub(self.layout.inputs()) {
+            None => {
+                self.weights(anchor)[row * self.neurons..][..self.neurons].iter().map(|&w| real(w.into())).collect()
+            }
+            Some(row) => self.head(anchor)[row * self.neurons..].iter().take(self.neurons).map(|&w| real(w)).collect(),
+        }
     }
 
     #[inline(always)]
-    fn output(&self, change: Option<[&[i8]; 2]>) -> i32 {
-        let (one, hidden) = (i32::from(ONE), self.sums.len());
-        let log_odds =
-            self.cpu.activate(self.sums, change, &self.head[..hidden]) / (one * one) + i32::from(self.head[hidden]);
-        (log_odds * SCALE / one).clamp(-MAX_SCORE, MAX_SCORE)
+    pub(super) fn weights(&self, anchor: usize) -> &[i8] {
+        let size = self.layout.inputs() * self.neurons;
+        &self.weights[anchor * size..][..size]
+    }
+
+    #[inline(always)]
+    pub(super) fn head(&self, anchor: usize) -> &[i16] {
+        &self.heads[anchor * (2 * self.neurons + 1)..][..2 * self.neurons + 1]
     }
 }

@@ -1,6 +1,5 @@
 //! Neutral King Chess: captures and promotions are what must be resolved before a score is trusted.
 
-use super::layout::Subject;
 use super::{Evaluate, Hints, Layout, Planes};
 use crate::rules::neutral_king::{Board, Man};
 use crate::rules::{Game, Square, Step, Steps};
@@ -16,12 +15,7 @@ fn worth(board: &Board, square: Square) -> i32 {
 impl Evaluate for Board {
     #[inline(always)]
     fn layout(&self) -> Layout {
-        let subject = Subject::Named("neutralking");
-        Layout { subject, files: 8, ranks: 8, anchored: true, margin: 0, planes: 8, hidden: 32 }
-    }
-
-    fn estimate(&self) -> i32 {
-        unreachable!("every chess variant has the built-in network")
+        Layout::CHESS
     }
 
     #[inline(always)]

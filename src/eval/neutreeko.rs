@@ -1,9 +1,8 @@
-//! Neutreeko is won by keeping one's pawns together.
+//! Neutreeko, which has no neutral piece and so one set of weights.
 
 use super::{Evaluate, Hints, Layout, Planes};
-use crate::rules::geometry::NEIGHBOURS;
+use crate::rules::Game;
 use crate::rules::neutreeko::Board;
-use crate::rules::{Game, squares};
 
 impl Evaluate for Board {
     #[inline(always)]
@@ -15,12 +14,6 @@ impl Evaluate for Board {
     fn planes(&self) -> Planes {
         let holes = self.terrain.holes;
         [self.ours | holes, self.theirs | holes, 0, 0, 0, 0, 0, 0]
-    }
-
-    fn estimate(&self) -> i32 {
-        let contacts =
-            |pawns| squares(pawns).map(|at| (NEIGHBOURS[at.index()] & pawns).count_ones() as i32).sum::<i32>();
-        10 * (contacts(self.ours) - contacts(self.theirs))
     }
 }
 

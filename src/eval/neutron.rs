@@ -1,10 +1,10 @@
 //! The Neutron games are won by leaving the opponent no safe turn.
 
-use super::layout::Subject;
-use super::{Evaluate, Evaluator, Hints, Layout, MAX_PLANES, Planes, quarter_bits};
+use arrayvec::ArrayVec;
+
+use super::{Evaluate, Evaluator, Hints, Layout, Planes};
 use crate::rules::neutron::{Board, Kind, Shape};
-use crate::rules::{Color, Describe, Game, Step, Variant, squares};
-use crate::system::cpu::Cpu;
+use crate::rules::{Describe, MAX_STEPS, Step, squares};
 
 #[inline(always)]
 fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
@@ -16,23 +16,10 @@ fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
     count
 }
 
-/// The width of a compiled board's network.
-const fn neurons(variant: Variant) -> usize {
-    match variant {
-        Variant::Neutron | Variant::Bobail => 192,
-        Variant::Neutron7 => 128,
-        Variant::Neutron45 => 64,
-        _ => panic!("a board that is compiled in needs its own width"),
-    }
-}
-
 impl<S: Shape> Evaluate for Board<S> {
     #[inline(always)]
     fn layout(&self) -> Layout {
-        let compiled =
-            const { if let Some(variant) = S::COMPILED_FOR { Some((variant.name(), neurons(variant))) } else { None } };
-        let general = Layout::on(self.terrain(), true);
-        compiled.map_or(general, |(name, hidden)| Layout { subject: Subject::Named(name), hidden, ..general })
+        Layout::on(self.terrain(), true)
     }
 
     #[inline(always)]
@@ -40,48 +27,22 @@ impl<S: Shape> Evaluate for Board<S> {
         let (ours, theirs) = (self.ours, self.theirs);
         let (p, h, c, n) =
             (self.all(Kind::Pawn), self.all(Kind::Hopper), self.all(Kind::Castle), self.all(Kind::Knight));
-        // A view may be flipped or mirrored, so holes that need not be symmetric are shown, as pawns of both sides.
-        let holes = if S::COMPILED_FOR.is_some() { 0 } else { self.terrain().holes };
+        // A view may be flipped or mirrored, and holes need not be symmetric, so they are shown, as pawns of both sides.
+        let holes = self.terrain().holes;
         [ours & p | holes, theirs & p | holes, ours & h, theirs & h, ours & c, theirs & c, ours & n, theirs & n]
     }
 
     /// But for a Castle's, a step changes just two inputs of the position after a pass. With the neutron on the middle
     /// file that may be seen mirrored where the step's own position is not, which is why this is only a guess.
     #[inline(always)]
-    fn guess_each(
-        &self,
-        cpu: impl Cpu,
-        steps: &[Step],
-        mut evaluator: Option<&mut Evaluator>,
-        mut visit: impl FnMut(usize, i32),
-    ) {
-        let mut guessed = 0;
-        let of_pieces = |pieces: u64| steps.iter().enumerate().filter(move |(_, step)| step.from().bit() & pieces != 0);
-        if let Some(evaluator) = evaluator.as_deref_mut() {
-            let neurons = self.passed().neurons(cpu, evaluator);
-            guessed = !self.all(Kind::Castle);
-            for (index, step) in of_pieces(guessed) {
-                // The planes begin with the pawns, which are the last kind, and the mover is now the opponent.
-                let plane = (2 * self.kind_at(step.from()) as usize + 3) % MAX_PLANES;
-                visit(index, -neurons.score_with(plane, *step));
-            }
+    fn guess_each(&self, steps: &[Step], evaluator: &mut Evaluator, mut visit: impl FnMut(usize, i32)) {
+        let passed = self.passed();
+        let mut replies: ArrayVec<i32, MAX_STEPS> = steps.iter().map(|_| 0).collect();
+        evaluator.score_each(&passed.planes(), passed.viewpoint(), steps, &mut replies);
+        for (index, (&step, &reply)) in steps.iter().zip(&replies).enumerate() {
+            let is_castle = step.from().bit() & self.all(Kind::Castle) != 0;
+            visit(index, if is_castle { self.score_after(step, evaluator) } else { -reply });
         }
-        for (index, &step) in of_pieces(!guessed) {
-            visit(index, self.score_after(cpu, step, evaluator.as_deref_mut()));
-        }
-    }
-
-    /// Safe turns count on a logarithmic scale, the mover's for more. So does room on one's home rank.
-    #[inline(always)]
-    fn estimate(&self) -> i32 {
-        if S::COMPILED_FOR.is_some() {
-            unreachable!("every compiled board has a network");
-        }
-        let choice = |board: &Self| quarter_bits(board.mobility() as u64 + 2);
-        let open = self.terrain().homes & self.empty();
-        let (first, last) = ((open & 0xff).count_ones() as i32, (open >> 8).count_ones() as i32);
-        let room = if self.side() == Color::White { first - last } else { last - first };
-        24 * choice(self) - 16 * choice(&self.passed()) + 40 * room - 130
     }
 }
 

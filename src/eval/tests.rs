@@ -1,23 +1,26 @@
 use super::*;
+use crate::rules::Ruleset;
 use crate::rules::testing::{position, random_positions};
 use crate::rules::{Game, Variant};
 
-fn evaluator(variant: Variant) -> Evaluator {
-    Evaluator::new(built_in(&layout(variant.into())).expect("every built-in variant has a network"))
+fn evaluator(variant: impl Into<Ruleset>) -> Evaluator {
+    Evaluator::new(default_network(variant.into()))
 }
 
 fn fresh_score(position: &Position) -> i32 {
-    with_board!(&position.board, board => board.evaluate(Portable, Some(&mut evaluator(position.ruleset().base()))))
+    with_board!(&position.board, board => board.evaluate(&mut evaluator(position.ruleset())))
 }
 
 #[test]
 fn updated_accumulators_score_as_fresh_ones() {
     for &variant in Variant::ALL {
         let mut used = evaluator(variant);
-        assert_eq!(used.network.layout, layout(variant.into()));
+        assert!(
+            built_in::network(&Layout::of(variant.into())).is_some_and(|own| own.layout == Layout::of(variant.into()))
+        );
         for position in random_positions(variant, 500).iter().filter(|position| view(position).is_some()) {
             assert_eq!(
-                with_board!(&position.board, board => board.evaluate(Portable, Some(&mut used))),
+                with_board!(&position.board, board => board.evaluate(&mut used)),
                 fresh_score(position),
                 "{position:?}"
             );
@@ -43,11 +46,11 @@ fn a_rook_is_worth_more_than_a_pawn() {
 #[test]
 fn a_spoilt_network_file_is_refused_with_its_cause() {
     let sound = include_bytes!("networks/neutron.nnue");
-    let newer = [&sound[..8], &[3], &sound[9..]].concat();
+    let newer = [&sound[..8], &[4], &sound[9..]].concat();
     for (bytes, cause) in
-        [(&sound[1..], "not a network"), (&sound[..sound.len() - 1], "another size"), (&newer, "version 3")]
+        [(&sound[1..], "not a network"), (&sound[..sound.len() - 1], "another size"), (&newer, "version 4")]
     {
-        assert!(Network::parse(bytes, &built_in_layouts()).err().unwrap().to_string().contains(cause));
+        assert!(Network::parse(bytes).err().unwrap().to_string().contains(cause));
     }
 }
 
@@ -62,11 +65,11 @@ fn a_guess_is_the_score_itself_unless_the_mirror_is_in_doubt() {
                 for half in slides.iter().map(|&slide| board.play(slide)).filter(|half| half.halfway()) {
                     let (mut steps, mut guesses) = (Steps::new(), Vec::new());
                     half.candidates(&mut steps);
-                    half.guess_each(Portable, &steps, Some(&mut evaluator), |index, guess| guesses.push((steps[index], guess)));
+                    half.guess_each(&steps, &mut evaluator, |index, guess| guesses.push((steps[index], guess)));
                     assert_eq!(guesses.len(), steps.len());
                     if 2 * usize::from(half.neutral().file()) + 1 != half.layout().files {
                         for (step, guess) in guesses.into_iter().filter(|&(step, _)| half.play(step).verdict().is_none()) {
-                            assert_eq!(guess, half.score_after(Portable, step, Some(&mut evaluator)), "{position:?}");
+                            assert_eq!(guess, half.score_after(step, &mut evaluator), "{position:?}");
                             compared += 1;
                         }
                     }

@@ -6,12 +6,12 @@ use crate::rules::{Color, Square};
 /// For each kind of piece the mover's, then the opponent's.
 pub type Planes = [u64; MAX_PLANES];
 
-/// Mirror images and exchanged colours give equal views.
+/// A position as a network sees it. Mirror images and exchanged colours give equal views.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct View {
     /// The mover's first rank is rank 1.
-    pub planes: Planes,
-    pub anchor: usize,
+    pub(crate) planes: Planes,
+    pub(crate) anchor: usize,
 }
 
 /// How a board must be turned to give its view.
@@ -23,6 +23,13 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
+    pub const ORIENTATIONS: [Self; 4] = [
+        Self::upright(0),
+        Self { mirrored: true, ..Self::upright(0) },
+        Self { flipped: true, ..Self::upright(0) },
+        Self { flipped: true, mirrored: true, anchor: 0 },
+    ];
+
     /// That of a view itself.
     pub const fn upright(anchor: usize) -> Self {
         Self { anchor, flipped: false, mirrored: false }
@@ -33,8 +40,11 @@ impl Viewpoint {
         let (file, rank, last) = (usize::from(neutral.file()), usize::from(neutral.rank()), layout.files - 1);
         let mut point = Self { anchor: 0, flipped: mover == Color::Black, mirrored: 2 * file > last };
         if !point.mirrored && (2 * file == last || !layout.anchored) {
-            let [plain, image] = [point.view(layout, planes), Self { mirrored: true, ..point }.view(layout, planes)];
-            point.mirrored = image.planes[..layout.planes] < plain.planes[..layout.planes];
+            // The first plane that differs from its image decides.
+            let image = Self { mirrored: true, ..point };
+            let mut seen =
+                planes[..layout.planes].iter().map(|&set| (image.turn(layout, set), point.turn(layout, set)));
+            point.mirrored = seen.find(|(image, plain)| image != plain).is_some_and(|(image, plain)| image < plain);
         }
         if layout.anchored {
             let rank = if point.flipped { layout.ranks - 1 - rank } else { rank };
@@ -52,14 +62,15 @@ impl Viewpoint {
     #[inline(always)]
     pub fn view(self, layout: &Layout, planes: &Planes) -> View {
         let mut planes = *planes;
-        if self.flipped {
-            planes[..layout.planes].iter_mut().for_each(|plane| *plane = plane.swap_bytes() >> (64 - 8 * layout.ranks));
-        }
-        if self.mirrored {
-            let spare = 8 - layout.files;
-            planes[..layout.planes].iter_mut().for_each(|plane| *plane = plane.reverse_bits().swap_bytes() >> spare);
-        }
+        planes[..layout.planes].iter_mut().for_each(|plane| *plane = self.turn(layout, *plane));
         View { planes, anchor: self.anchor }
+    }
+
+    /// A set of squares as it is seen.
+    #[inline(always)]
+    pub fn turn(self, layout: &Layout, set: u64) -> u64 {
+        let set = if self.flipped { set.swap_bytes() >> (64 - 8 * layout.ranks) } else { set };
+        if self.mirrored { set.reverse_bits().swap_bytes() >> (8 - layout.files) } else { set }
     }
 
     /// For each orientation and square of the board, the input of the first plane at which it is seen.

@@ -1,39 +1,38 @@
 //! The properties of networks, training data, proofs and the solver's checkpoints. A checksum is made right, or the
 //! reader would seldom get past it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use crate::eval::{self, Evaluator, Layout, MAX_SCORE, Network};
-use crate::learn;
+use crate::eval::{self, Evaluator, Header, MAX_SCORE, Network};
+use crate::learn::DataFile;
 use crate::rules::{Color, History, Ruleset, Variant};
 use crate::solve::proof::Proof;
 use crate::solve::prover::{Checkpoint, ProofIndex, Prover, Run};
 use crate::solve::trusted::TrustedFiles;
 
-static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(eval::built_in_layouts);
-
 /// A network that is accepted scores within the range. All but the smallest are too long to be an input, so the body is
 /// also repeated to the length that the header asks for.
 pub fn network(bytes: &[u8]) {
-    let stretched = bytes.split_at_checked(24).and_then(|(header, body)| {
-        let layout = Layout::read(header.last_chunk()?, &LAYOUTS).ok().filter(|_| !body.is_empty())?;
-        let length = layout.anchors() * ((layout.inputs() + 4) * layout.hidden + 2);
-        Some([header, &body.repeat(length.div_ceil(body.len()))[..length]].concat())
+    let stretched = bytes.split_at_checked(24).and_then(|(start, body)| {
+        let Header { layout, neurons, .. } = Header::read(start.last_chunk()?).ok().filter(|_| !body.is_empty())?;
+        let length = layout.anchors() * ((layout.inputs() + 4) * neurons.min(256) + 2);
+        Some([start, &body.repeat(length.div_ceil(body.len()))[..length]].concat())
     });
-    let whole = stretched.map(|bytes| Network::parse(&bytes, &LAYOUTS).ok());
-    for network in Network::parse(bytes, &LAYOUTS).into_iter().chain(whole.flatten()) {
-        let Some(place) = LAYOUTS.iter().position(|layout| *layout == network.layout) else { continue };
-        let (start, mut evaluator) = (Variant::ALL[place].start(), Evaluator::new(Arc::new(network)));
+    let whole = stretched.map(|bytes| Network::parse(&bytes).ok());
+    for network in Network::parse(bytes).into_iter().chain(whole.flatten()) {
+        assert!(Network::parse(&network.to_bytes()).is_ok_and(|again| again == network));
+        let Some(ruleset) = network.layout.built_in_game() else { continue };
+        let (start, mut evaluator) = (ruleset.start(), Evaluator::new(Arc::new(network)));
         for turn in start.legal_moves() {
-            assert!(eval::score(&start.play(turn), Some(&mut evaluator)).is_none_or(|score| score.abs() <= MAX_SCORE));
+            assert!(eval::score(&start.play(turn), &mut evaluator).is_none_or(|score| score.abs() <= MAX_SCORE));
         }
     }
 }
 
 /// Training data that is accepted can be scored.
 pub fn data(bytes: &[u8]) {
-    let Some((layout, samples)) = learn::decode(bytes) else { return };
-    let Some(mut evaluator) = eval::built_in(&layout).map(Evaluator::new) else { return };
+    let Some(DataFile { layout, samples, .. }) = DataFile::parse(bytes) else { return };
+    let Some(mut evaluator) = layout.built_in_game().map(eval::default_network).map(Evaluator::new) else { return };
     assert!(samples.iter().all(|sample| evaluator.score_view(&sample.view).abs() <= MAX_SCORE));
 }
 
@@ -61,7 +60,7 @@ pub fn checkpoint(bytes: &[u8]) {
     let path = dir.path().join("checkpoint");
     std::fs::write(&path, sealed(bytes)).unwrap();
     let mut prover = Prover::new(1, 1).unwrap();
-    prover.begin(&game, eval::built_in(&LAYOUTS[Variant::Neutron as usize]));
+    prover.begin(&game, eval::default_network(Variant::Neutron.into()));
     if Checkpoint::open(&path, &game, &TrustedFiles::in_folder(None), &mut prover).is_ok() {
         let mut run = Run::new(&mut prover, &game, &[Color::White, Color::Black]);
         if run.is_open() {

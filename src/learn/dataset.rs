@@ -1,45 +1,46 @@
 //! A folder of numbered data files, made in parallel, in shards, and over several runs.
 
 use std::collections::HashSet;
-use std::io::{self, BufRead};
+use std::io::BufRead;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use rand::SeedableRng;
 use rayon::prelude::*;
 
-use super::{Teacher, chunk, encode};
-use crate::engine::Engine;
-use crate::error::EngineError;
-use crate::eval::{self, View};
+use super::self_play::{Lesson, PATIENCE, SelfPlay};
+use super::{DataFile, Rng, Sample, TrainError, exact};
+use crate::eval::{self, Layout, Network, View};
 use crate::record::{Fault, Lines, ReadError};
 use crate::rules::Ruleset;
 use crate::rules::variants::Catalog;
-use crate::solve::tables::{self, Neutreeko, Table, TableError};
+use crate::solve::tables::Solution;
+use crate::system::digest::short_digest;
+use crate::system::output::{OutputFile, Replace};
 use crate::system::shard::Shard;
-use crate::system::staged;
 
 /// Where a dataset's labels come from.
-pub enum Source {
-    SelfPlay { nodes: u64, network: Option<PathBuf> },
-    Exact(Box<Table>),
-    Neutreeko,
+pub enum Source<'a> {
+    /// The engine's games against itself.
+    SelfPlay {
+        /// For each turn.
+        nodes: u64,
+        /// The network that plays.
+        network: Arc<Network>,
+    },
+    /// Random walks through a solved game.
+    Exact(&'a dyn Solution),
 }
 
-impl Source {
-    /// The game's solution: its full table in `dir` or the default folder, unless it needs none.
-    pub fn exact(variant: Ruleset, dir: Option<PathBuf>) -> Result<Self, DatasetError> {
-        if Neutreeko::solves(variant) {
-            return Ok(Self::Neutreeko);
-        }
-        let dir = dir.or_else(tables::default_dir).unwrap_or_default();
-        let table = Table::open_full(&dir, variant)?.ok_or(DatasetError::NoTable { dir, variant })?;
-        Ok(Self::Exact(Box::new(table)))
-    }
-}
-
-pub struct Dataset {
+/// Numbered files, each fixed by these settings and its number.
+pub struct Dataset<'a> {
+    /// The folder, which must exist.
     pub dir: PathBuf,
+    /// The game.
     pub variant: Ruleset,
-    pub source: Source,
+    /// What labels the positions.
+    pub source: Source<'a>,
+    /// It is part of the files' names.
     pub seed: u32,
     /// In each file.
     pub positions: usize,
@@ -47,55 +48,79 @@ pub struct Dataset {
     pub excluded: HashSet<View>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum DatasetError {
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-    #[error(transparent)]
-    Table(#[from] TableError),
-    #[error("{} has no full table for {variant}", dir.display())]
-    NoTable { dir: PathBuf, variant: Ruleset },
-    #[error("{0} is decided too quickly to have positions worth learning")]
-    Trivial(Ruleset),
-    #[error("cannot write {}: {cause}", path.display())]
-    Write { path: PathBuf, cause: io::Error },
-}
-
-impl Dataset {
-    /// The numbers of the shard's files, among the first `files`, that are still to be made.
-    pub fn missing(&self, files: u32, shard: Shard) -> Vec<u32> {
-        shard.below(files).filter(|&number| !self.path(number).exists()).collect()
+impl Dataset<'_> {
+    /// The numbers of the shard's files, among the first `files`, that are still to be made. It fails if any of the
+    /// `files` is there from a run with other settings.
+    pub fn missing(&self, files: u32, shard: Shard) -> Result<Vec<u32>, TrainError> {
+        let settings = self.settings();
+        for path in (0..files).map(|number| self.path(number)).filter(|path| path.exists()) {
+            if DataFile::read_settings(&path).map_err(|error| TrainError::file(&path, error))? != settings {
+                let problem = "it was made with other settings or by an earlier release; choose another seed or folder";
+                return Err(TrainError::file(path, problem));
+            }
+        }
+        Ok(shard.below(files).filter(|&number| !self.path(number).exists()).collect())
     }
 
     /// Makes the files on the current thread pool, and calls `tick` after each.
-    pub fn write(&self, numbers: &[u32], tick: impl Fn() + Sync) -> Result<(), DatasetError> {
-        numbers.iter().par_bridge().try_for_each(|&number| self.write_file(number).map(|()| tick()))
+    pub fn write(&self, numbers: &[u32], tick: impl Fn() + Sync) -> Result<(), TrainError> {
+        let (layout, settings) = (Layout::of(self.variant), self.settings());
+        numbers.iter().par_bridge().try_for_each(|&number| {
+            let file = OutputFile::claim(&self.path(number), Replace::Nothing)?;
+            file.write(&DataFile { layout, settings, samples: self.samples(number)? }.to_bytes())?;
+            tick();
+            Ok(())
+        })
     }
 
     fn path(&self, number: u32) -> PathBuf {
         self.dir.join(format!("{}-{}-{number:05}.data", self.variant, self.seed))
     }
 
-    fn write_file(&self, number: u32) -> Result<(), DatasetError> {
-        let teacher = match &self.source {
-            Source::Exact(table) => Teacher::Solution(&**table),
-            Source::Neutreeko => Teacher::Solution(Neutreeko::get()),
-            Source::SelfPlay { nodes, network } => {
-                let mut engine = Box::new(Engine::new()?);
-                engine.set_hash(2)?;
-                engine.set_use_tables(false);
-                engine.set_eval_file(network.as_deref())?;
-                Teacher::Search { engine, nodes: *nodes }
-            }
+    fn settings(&self) -> u64 {
+        let source = match &self.source {
+            Source::SelfPlay { nodes, network } => format!("{nodes} {}", short_digest(&network.to_bytes())),
+            Source::Exact(_) => "exact".to_owned(),
         };
-        let samples = chunk(self.variant, teacher, (self.seed, number), self.positions, &self.excluded)?;
-        if samples.len() < self.positions {
-            return Err(DatasetError::Trivial(self.variant));
+        let mut excluded: Vec<_> = self.excluded.iter().map(|view| (view.anchor, view.planes)).collect();
+        excluded.sort_unstable();
+        short_digest(format!("{} {source} {} {excluded:?}", self.variant.identity(), self.positions).as_bytes())
+    }
+
+    fn samples(&self, number: u32) -> Result<Vec<Sample>, TrainError> {
+        let mut rng = Rng::seed_from_u64(u64::from(self.seed) << 32 | u64::from(number));
+        match &self.source {
+            Source::Exact(solution) => {
+                self.gather(|samples| Ok(exact::walk(self.variant, *solution, &mut rng, samples)?))
+            }
+            Source::SelfPlay { nodes, network } => {
+                let lesson = Lesson { start: self.variant.start(), nodes: *nodes, known: &|_| None };
+                let mut player = SelfPlay::new(network, rng)?;
+                self.gather(|samples| {
+                    player.play(&lesson, samples);
+                    Ok(())
+                })
+            }
         }
-        // A file gets its name only when it is whole, so a run that is killed can simply be started again.
-        let path = self.path(number);
-        staged::write(&path, &encode(&eval::layout(self.variant), &samples))
-            .map_err(|cause| DatasetError::Write { path, cause })
+    }
+
+    /// Plays games until there are samples enough for a file.
+    fn gather(
+        &self,
+        mut play: impl FnMut(&mut Vec<Sample>) -> Result<(), TrainError>,
+    ) -> Result<Vec<Sample>, TrainError> {
+        let (mut samples, mut game, mut barren) = (Vec::new(), Vec::new(), 0);
+        while samples.len() < self.positions {
+            play(&mut game)?;
+            game.retain(|sample| !self.excluded.contains(&sample.view));
+            barren = if game.is_empty() { barren + 1 } else { 0 };
+            if barren == PATIENCE {
+                return Err(TrainError::barren());
+            }
+            samples.append(&mut game);
+        }
+        samples.truncate(self.positions);
+        Ok(samples)
     }
 }
 

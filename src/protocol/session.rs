@@ -13,6 +13,7 @@ use super::perft::write_perft;
 use super::reading::Text;
 use crate::engine::Engine;
 use crate::error::EngineError;
+use crate::eval::NetworkSource;
 use crate::rules::variants::{Catalog, parse_definition};
 use crate::rules::{History, MoveError, Position, Ruleset, split_moves};
 use crate::search::{Control, Limits, Report, Score};
@@ -32,8 +33,8 @@ pub struct Session {
     use_tables: bool,
     /// What the user was last told about tables.
     announced: Option<String>,
-    /// The last variant in which the user was told that their network does not fit.
-    mismatch_told: Option<Ruleset>,
+    /// What the user was last told about networks.
+    announced_network: Vec<String>,
     dialect: Dialect,
     text: Text,
     catalog: Catalog,
@@ -55,7 +56,7 @@ impl Session {
             table_path: None,
             use_tables: true,
             announced: None,
-            mismatch_told: None,
+            announced_network: Vec::new(),
             dialect: Dialect::default(),
             text: Text::default(),
             catalog: defaults.catalog.clone(),
@@ -191,7 +192,7 @@ impl Session {
             Setting::Seed(seed) => self.engine.set_seed(seed),
             Setting::EvalFile(file) => {
                 self.engine.set_eval_file(file.as_deref())?;
-                self.mismatch_told = None;
+                self.announced_network.clear();
             }
             Setting::TablePath(dir) => {
                 self.engine
@@ -232,13 +233,22 @@ impl Session {
         self.out.send(format_args!("info string {}", self.announced.insert(news)))
     }
 
-    fn announce_network_mismatch(&mut self) -> io::Result<()> {
-        match self.engine.network_mismatch(self.variant) {
-            Some(own) if self.mismatch_told.replace(self.variant) != Some(self.variant) => {
-                self.out.send(format_args!("info string Eval File is for {own}, and is not used in {}", self.variant))
-            }
-            _ => Ok(()),
+    /// Says which network plays, unless the built-in one does as a matter of course.
+    fn announce_network(&mut self) -> io::Result<()> {
+        let (engine, variant) = (&self.engine, self.variant);
+        let source = engine.network_source(variant);
+        let is_news = source != NetworkSource::BuiltIn || !variant.is_built_in();
+        let news = [
+            engine.network_mismatch(variant).map(|own| format!("Eval File is for {own}, and is not used in {variant}")),
+            engine.network_complaint(variant).map(|complaint| format!("error: {complaint}")),
+            is_news.then(|| format!("playing {variant} with {source}")),
+        ];
+        let news: Vec<String> = news.into_iter().flatten().collect();
+        for line in news.iter().filter(|line| !self.announced_network.contains(line)) {
+            self.out.send(format_args!("info string {line}"))?;
         }
+        self.announced_network = news;
+        Ok(())
     }
 
     fn set_up(&mut self, setup: &Setup) -> Result<(), String> {
@@ -254,7 +264,7 @@ impl Session {
 
     fn go(&mut self, go: &Go, control: &Control) -> io::Result<Option<String>> {
         self.announce_table()?;
-        self.announce_network_mismatch()?;
+        self.announce_network()?;
         let Some(game) = &self.game else { return self.refuse_search(NO_POSITION).map(|()| None) };
         let (position, dialect) = (game.position(), self.dialect);
         let (mut search_moves, mut unknown) = (Vec::new(), go.unknown.clone());

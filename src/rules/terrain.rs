@@ -65,7 +65,7 @@ pub struct Terrain {
     pub fairies: bool,
     neutron_slides: bool,
     neutron_lines: Lines,
-    pawn: PawnMove,
+    pub pawn: PawnMove,
     pub restricted: bool,
     /// Equal for terrains on which the same position has the same moves.
     pub fingerprint: u64,

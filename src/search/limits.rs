@@ -88,6 +88,7 @@ impl Control {
         self.0.watch.get_or_init(|| Watch(Box::new(watch)));
     }
 
+    /// Whether it has been told to stop.
     pub fn is_stopped(&self) -> bool {
         self.0.watch.get().inspect(|watch| watch.0(self));
         self.0.stopped.load(Relaxed)

@@ -35,7 +35,7 @@ impl<C: Cpu> Worker<'_, C> {
     }
 }
 
-fn next_turn(position: &impl Tactics, steps: &mut impl Iterator<Item = Step>) -> Option<Move> {
+pub fn next_turn(position: &impl Tactics, steps: &mut impl Iterator<Item = Step>) -> Option<Move> {
     let first = steps.next()?;
     let whole = position.play(first).side() != position.side();
     Some(Move::new(first, if whole { Step::NONE } else { steps.next()? }))

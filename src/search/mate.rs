@@ -188,8 +188,8 @@ impl<C: Cpu> Worker<'_, C> {
         let (mut put_off, has_table_step) = (Steps::new(), steps.contains(&first));
         for index in 0..steps.len() {
             if index == usize::from(has_table_step) && steps.len() > index + 1 {
-                if position.halfway() && self.evaluator.is_some() {
-                    picker.foresee(self.cpu, position, self.evaluator.as_deref_mut(), CENTIPAWN);
+                if position.halfway() {
+                    picker.foresee(position, self.evaluator, CENTIPAWN);
                 } else if turns > TABLE_TURNS {
                     picker.look_ahead(position, REPLY);
                 }

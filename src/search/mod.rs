@@ -2,7 +2,6 @@
 //!
 //! Every thread runs the same search on the same root with one transposition table. They keep out of each
 //! other's nodes.
-#![allow(missing_docs)]
 
 mod busy;
 mod clock;
@@ -14,6 +13,8 @@ mod line;
 mod mate;
 mod node;
 mod ordering;
+#[cfg(not(target_family = "wasm"))]
+mod quick;
 mod quiescence;
 mod report;
 mod score;
@@ -29,9 +30,10 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use busy::BusyNodes;
-pub use job::Job;
+pub(crate) use job::Job;
 pub use limits::{Control, Limits};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use quick::{Finding, QuickSearcher};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 pub use report::{Line, Report};
 pub use score::{MAX_DEPTH, Score};
@@ -39,7 +41,7 @@ use transposition::TranspositionTable;
 use tuning::Searchable;
 use worker::{Memory, Shared, Worker};
 
-use crate::eval::{self, Layout, Network};
+use crate::eval::{Network, Networks};
 use crate::rules::{Ruleset, with_board};
 use crate::system::cpu::{Cpu, with_cpu};
 
@@ -47,14 +49,13 @@ use crate::system::cpu::{Cpu, with_cpu};
 const FALLBACK_DEPTH: u32 = 3;
 
 /// The table and the threads, which outlive single searches.
-pub struct Searcher {
+pub(crate) struct Searcher {
     table: TranspositionTable,
     /// One for each thread. The first is the caller's.
     memories: Vec<Memory>,
     /// The other threads, if there are any.
     pool: Option<ThreadPool>,
-    /// Used in place of the built-in network of its game.
-    network: Option<Arc<Network>>,
+    pub networks: Networks,
 }
 
 impl Searcher {
@@ -63,7 +64,7 @@ impl Searcher {
             table: TranspositionTable::new(megabytes)?,
             memories: vec![Memory::default()],
             pool: None,
-            network: None,
+            networks: Networks::new(),
         })
     }
 
@@ -80,19 +81,8 @@ impl Searcher {
         Ok(())
     }
 
-    pub fn set_network(&mut self, network: Option<Network>) {
-        self.network = network.map(Arc::new);
-        self.clear();
-    }
-
-    pub fn network_for(&self, ruleset: Ruleset) -> Option<Arc<Network>> {
-        let layout = eval::layout(ruleset);
-        self.network.clone().filter(|network| network.layout == layout).or_else(|| eval::built_in(&layout))
-    }
-
-    /// The layout of the network that was set.
-    pub fn own_layout(&self) -> Option<Layout> {
-        self.network.as_ref().map(|network| network.layout)
+    pub fn network_for(&self, ruleset: Ruleset) -> Arc<Network> {
+        self.networks.choose(ruleset).network
     }
 
     /// Has the system provide the table's memory now, which would otherwise be done on the clock.
@@ -103,6 +93,7 @@ impl Searcher {
     /// Forgets all that earlier searches have learned.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.networks.refresh();
         self.memories.iter_mut().for_each(|memory| *memory.histories = Default::default());
     }
 
@@ -119,15 +110,8 @@ impl Searcher {
         observe: &mut dyn FnMut(&Report),
     ) -> Report {
         self.table.begin_search();
-        let shared = Shared {
-            job,
-            table: &self.table,
-            network: self.network_for(job.game.position().ruleset()),
-            clock: job.clock(),
-            busy: BusyNodes::new(self.pool.is_some()),
-            nodes: 0.into(),
-            finished: false.into(),
-        };
+        let network = self.network_for(job.game.position().ruleset());
+        let shared = Shared::new(job, &self.table, &network, self.memories.len());
         let (own, others) = self.memories.split_first_mut().expect("there is always one thread");
         let mut main = Worker::new(cpu, &shared, own, true);
         let mut team = Team { pool: self.pool.as_ref(), others };

@@ -293,7 +293,7 @@ impl<C: Cpu> Worker<'_, C> {
             picker.look_ahead(position, tuning.mobility_weight);
         }
         if depth >= tuning.guess_depth && position.halfway() {
-            picker.foresee(self.cpu, position, self.evaluator.as_deref_mut(), tuning.guess_weight);
+            picker.foresee(position, self.evaluator, tuning.guess_weight);
         }
     }
 

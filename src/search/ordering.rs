@@ -5,7 +5,6 @@ use arrayvec::ArrayVec;
 
 use crate::eval::{Evaluate, Evaluator, Hints};
 use crate::rules::{MAX_STEPS, Step, Steps, Tactics};
-use crate::system::cpu::Cpu;
 
 const TABLE_STEP: i32 = 1 << 30;
 const NOISY: i32 = 1 << 28;
@@ -95,18 +94,11 @@ impl Picker {
 
     /// Favours the steps not yet handed out by a guess at the score after them. They must end the turn.
     #[inline(always)]
-    pub fn foresee<G: Evaluate>(
-        &mut self,
-        cpu: impl Cpu,
-        position: &G,
-        evaluator: Option<&mut Evaluator>,
-        weight: i32,
-    ) {
+    pub fn foresee<G: Evaluate>(&mut self, position: &G, evaluator: &mut Evaluator, weight: i32) {
         self.guessed_from = self.picked;
         let waiting = &mut self.ranked[self.picked..];
         let steps: Steps = waiting.iter().map(|&ranked| Step(ranked as u16)).collect();
         position.guess_each(
-            cpu,
             &steps,
             evaluator,
             #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::score::{self, INFINITE};
 use super::*;
-use crate::eval::Evaluator;
+use crate::eval::{self, Evaluator};
 use crate::rules::testing::{at_run_time, known_values, position, random_positions, random_rulesets, rulesets};
 use crate::rules::{Family, History, Position, Ruleset, Steps, Variant};
 
@@ -24,8 +24,8 @@ fn search(searcher: &mut Searcher, game: &History, limits: &Limits, multi_pv: us
     report
 }
 
-fn network(variant: impl Into<Ruleset>) -> Option<Evaluator> {
-    eval::built_in(&eval::layout(variant.into())).map(Evaluator::new)
+fn network(variant: impl Into<Ruleset>) -> Evaluator {
+    Evaluator::new(eval::default_network(variant.into()))
 }
 
 fn mate(turns: u32) -> Limits {
@@ -37,7 +37,7 @@ fn depth(turns: u32) -> Limits {
 }
 
 /// Every legal turn, no table and no order. Only the leaves, which would take too long, use a window.
-fn negamax<G: Searchable>(position: &G, depth: i32, line: &mut Vec<u64>, network: &mut Option<Evaluator>) -> i32 {
+fn negamax<G: Searchable>(position: &G, depth: i32, line: &mut Vec<u64>, network: &mut Evaluator) -> i32 {
     let ply = line.len() as i32;
     if line.contains(&position.key()) {
         return 0;
@@ -52,7 +52,7 @@ fn negamax<G: Searchable>(position: &G, depth: i32, line: &mut Vec<u64>, network
     best.unwrap()
 }
 
-fn leaf<G: Searchable>(position: &G, ply: i32, alpha: i32, beta: i32, network: &mut Option<Evaluator>) -> i32 {
+fn leaf<G: Searchable>(position: &G, ply: i32, alpha: i32, beta: i32, network: &mut Evaluator) -> i32 {
     let mut steps = Steps::new();
     position.candidates(&mut steps);
     let doomed = position.count_turns() == 0 || steps.is_empty();
@@ -61,7 +61,7 @@ fn leaf<G: Searchable>(position: &G, ply: i32, alpha: i32, beta: i32, network: &
     }
     let mut best = -INFINITE;
     if !position.in_check() {
-        best = position.evaluate(crate::system::cpu::Portable, network.as_mut());
+        best = position.evaluate(network);
         steps.clear();
         position.noisy_steps(&mut steps);
     }

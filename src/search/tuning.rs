@@ -1,5 +1,4 @@
-//! The settings in which the search differs between games. Those of a compiled board have passed a sequential
-//! test on it.
+//! The settings in which the search differs between games.
 
 use super::clock::TimeUse;
 use crate::eval::{Evaluate, Hints};
@@ -93,7 +92,7 @@ constants! {
     reduction_history: 0,
 }
 
-/// By SPSA on 7×7. They pass on 5×5 too.
+/// By SPSA on 7×7. They pass on 5×5 too, and on boards that are not compiled in.
 const PAWNS: Tuning = Tuning {
     mobility_depth: 4,
     mobility_weight: 891,
@@ -145,10 +144,8 @@ const FORTY_FIVE: Tuning = Tuning {
 
 impl<S: Shape> Tuned for neutron::Board<S> {
     const TUNING: Tuning = match S::COMPILED_FOR {
-        Some(Variant::Neutron | Variant::Bobail | Variant::Neutron7) => PAWNS,
         Some(Variant::Neutron45) => FORTY_FIVE,
-        None => PLAIN,
-        Some(_) => panic!("a board that is compiled in needs its own constants"),
+        _ => PAWNS,
     };
 }
 

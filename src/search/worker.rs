@@ -27,12 +27,19 @@ const PULSE: Duration = Duration::from_secs(1);
 pub struct Shared<'a> {
     pub job: &'a Job<'a>,
     pub table: &'a TranspositionTable,
-    pub network: Option<Arc<Network>>,
+    pub network: &'a Arc<Network>,
     pub clock: Clock,
     pub busy: BusyNodes,
     pub nodes: AtomicU64,
     /// Set by the first thread to finish, to call off the others.
     pub finished: AtomicBool,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(job: &'a Job<'a>, table: &'a TranspositionTable, network: &'a Arc<Network>, threads: usize) -> Self {
+        let busy = BusyNodes::new(threads > 1);
+        Self { job, table, network, clock: job.clock(), busy, nodes: 0.into(), finished: false.into() }
+    }
 }
 
 /// What a thread keeps from one search to the next.
@@ -49,7 +56,7 @@ pub struct Worker<'a, C> {
     pub table: &'a TranspositionTable,
     pub histories: &'a mut HistoryScores,
     pub variations: &'a mut Variations,
-    pub evaluator: Option<&'a mut Evaluator>,
+    pub evaluator: &'a mut Evaluator,
     /// Only the main thread decides when the time is well spent.
     pub is_main: bool,
     pub draws: Draws,
@@ -70,14 +77,13 @@ pub struct Worker<'a, C> {
 
 impl<'a, C: Cpu> Worker<'a, C> {
     pub fn new(cpu: C, shared: &'a Shared<'a>, memory: &'a mut Memory, is_main: bool) -> Self {
-        Evaluator::renew(&mut memory.evaluator, shared.network.as_ref());
         Self {
             cpu,
             shared,
             table: shared.table,
             histories: &mut memory.histories,
             variations: &mut memory.variations,
-            evaluator: memory.evaluator.as_mut(),
+            evaluator: Evaluator::renew(&mut memory.evaluator, shared.network),
             is_main,
             draws: Draws::new(shared.job.game),
             selective_depth: 0,
@@ -145,10 +151,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     pub fn evaluate<G: Evaluate>(&mut self, position: &G) -> i32 {
-        self.cpu.run(
-            #[inline(always)]
-            || position.evaluate(self.cpu, self.evaluator.as_deref_mut()),
-        )
+        position.evaluate(self.evaluator)
     }
 
     /// The table's entry, with its step turned to fit the position.
@@ -162,9 +165,14 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.table.store(key.hash, Entry { step: key.orient(entry.step), ..entry });
     }
 
+    /// The nodes of the search so far, but for those that other threads have not yet shared.
+    pub fn nodes(&self) -> u64 {
+        self.shared.nodes.load(Relaxed) + self.uncounted
+    }
+
     /// Brings a report's counters up to date.
     pub fn stamp(&self, report: &mut Report) {
-        report.nodes = self.shared.nodes.load(Relaxed) + self.uncounted;
+        report.nodes = self.nodes();
         report.time = self.shared.clock.elapsed();
         report.hash_permille = self.table.permille_full();
     }

@@ -2,6 +2,7 @@
 #![allow(missing_docs)]
 
 pub(crate) mod cpu;
+pub(crate) mod digest;
 pub mod memory;
 pub mod output;
 pub mod pacer;

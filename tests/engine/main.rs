@@ -1,6 +1,7 @@
 //! The real binary, driven as harnesses and people drive it.
 
 mod chaos;
+mod data_files;
 mod dialogues;
 mod faults;
 mod outputs;

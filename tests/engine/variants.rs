@@ -92,11 +92,12 @@ fn a_network_made_for_a_files_variant_is_used_there_alone() {
         &["data", "generate", folder, "--variant", "six", "--files", "1", "--positions", "20", "--nodes", "50"],
         "",
     );
-    let data = fs::read(dir.path().join("six-1-00000.data")).unwrap();
-    // Twelve anchors, with no weights and an output bias of one unit.
+    let mut header = fs::read(dir.path().join("six-1-00000.data")).unwrap()[8..24].to_vec();
+    header[6] = 128;
+    // Twelve anchors of 128 neurons, with no weights and an output bias of one unit.
     let head = [vec![0; 2 * 256], 64_i16.to_le_bytes().to_vec()].concat();
     let network = dir.path().join("six.nnue");
-    fs::write(&network, [b"NEUTNNUE", &data[8..24], &vec![0; 12 * 72 * 128], &head.repeat(12)].concat()).unwrap();
+    fs::write(&network, [b"NEUTNNUE", &header[..], &vec![0; 12 * 72 * 128], &head.repeat(12)].concat()).unwrap();
     let input = format!(
         "setoption name Eval File value {}\nposition fen pppppp/6/6/2*3/6/PPPPPP w n\neval\n",
         network.display()
@@ -104,6 +105,7 @@ fn a_network_made_for_a_files_variant_is_used_there_alone() {
     let ended = with_file(&["--variant", "six"], &(input + "setoption name Variant value small\ngo depth 1"));
     assert_eq!(ended.lines[0], "Static score: cp 200 for White");
     assert!(ended.lines[1].contains("Eval File is for the 6x6 game") && ended.lines[1].ends_with("not used in small"));
+    assert_eq!(ended.lines[2], "info string playing small with the general evaluation");
 }
 
 #[test]

@@ -18,6 +18,8 @@ mod puzzles;
 mod review;
 mod search;
 mod solve;
+#[cfg(not(target_family = "wasm"))]
+mod train;
 mod values;
 
 use std::error::Error;
@@ -31,6 +33,8 @@ pub use puzzles::{PuzzlesProgress, PuzzlesRequest, PuzzlesResult};
 pub use review::{Marks, Player, Players, ReviewProgress, ReviewRequest, ReviewResult, ReviewedTurn};
 pub use search::{SearchLine, SearchRequest, SearchResult};
 pub use solve::{SolveProducts, SolveRequest, SolveResult};
+#[cfg(not(target_family = "wasm"))]
+pub use train::{TrainRequest, TrainResult};
 
 use super::Engine;
 use crate::error::EngineError;
@@ -44,6 +48,8 @@ const JOBS: &[Entry] = &[
     entry::<SolveRequest>(),
     entry::<ReviewRequest>(),
     entry::<PuzzlesRequest>(),
+    #[cfg(not(target_family = "wasm"))]
+    entry::<TrainRequest>(),
 ];
 
 /// A request for one kind of work.

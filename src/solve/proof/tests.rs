@@ -8,7 +8,7 @@ use crate::solve::prover::{Goal, Prover, UNLIMITED, extract};
 fn sound() -> Proof {
     let game = History::new(crate::Variant::Neutron.start());
     let mut prover = Prover::new(4, 1).unwrap();
-    prover.begin(&game, crate::eval::built_in(&crate::eval::layout(game.position().ruleset())));
+    prover.begin(&game, crate::eval::default_network(game.position().ruleset()));
     let goal = Goal { winner: Color::White, within: UNLIMITED };
     let turns = prover.work(&game.position(), goal, 100_000, &|| false).status.turns().unwrap();
     extract(&game, Color::White, turns, &mut |position, within| prover.winning_turn(position, within, &|| false))

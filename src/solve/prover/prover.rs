@@ -55,13 +55,13 @@ impl Prover {
     }
 
     /// Gets ready for positions that follow from this game, and forgets what does not hold there.
-    pub fn begin(&mut self, game: &History, network: Option<Arc<Network>>) {
+    pub fn begin(&mut self, game: &History, network: Arc<Network>) {
         let subject = Some((game.position().ruleset(), Repetitions::of(game)));
         if self.subject != subject {
             self.table.clear();
             self.subject = subject;
         }
-        self.evaluators.iter_mut().for_each(|evaluator| Evaluator::renew(evaluator, network.as_ref()));
+        self.evaluators.iter_mut().for_each(|evaluator| _ = Evaluator::renew(evaluator, &network));
     }
 
     pub fn forget(&mut self) {
@@ -184,7 +184,8 @@ impl Prover {
         let (table, nodes, stopped) = (&self.table, 0.into(), false.into());
         let shared = Shared { table, repetitions, claims: &claims, nodes, most_nodes, must_stop, stopped };
         let run = |evaluator: &mut Option<Evaluator>| {
-            let (status, branches) = Worker::new(cpu, &shared, evaluator.as_mut()).run(root, aim);
+            let (status, branches) =
+                Worker::new(cpu, &shared, evaluator.as_mut().expect("a game has been begun")).run(root, aim);
             Finding { status, branches }
         };
         let (own, others) = self.evaluators[..threads].split_first_mut().expect("there is always one thread");

@@ -80,7 +80,7 @@ pub struct Shared<'a> {
 pub struct Worker<'a, C> {
     cpu: C,
     shared: &'a Shared<'a>,
-    evaluator: Option<&'a mut Evaluator>,
+    evaluator: &'a mut Evaluator,
     /// The turns of every position of the current line, end to end.
     branches: Vec<Branch>,
     line: Vec<(Key, u8)>,
@@ -90,7 +90,7 @@ pub struct Worker<'a, C> {
 }
 
 impl<'a, C: Cpu> Worker<'a, C> {
-    pub fn new(cpu: C, shared: &'a Shared<'a>, evaluator: Option<&'a mut Evaluator>) -> Self {
+    pub fn new(cpu: C, shared: &'a Shared<'a>, evaluator: &'a mut Evaluator) -> Self {
         Self { cpu, shared, evaluator, branches: Vec::new(), line: Vec::new(), nodes: 0, retreat: usize::MAX }
     }
 
@@ -219,7 +219,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     fn estimate<G: Evaluate>(&mut self, position: &G, aim: Aim, mobility: i32) -> Status {
-        let score = position.evaluate(self.cpu, self.evaluator.as_deref_mut());
+        let score = position.evaluate(self.evaluator);
         Status::open(cost::estimate(if aim.attacking { score } else { -score }, mobility, aim.attacking))
     }
 

@@ -12,7 +12,7 @@ const BOTH: [Color; 2] = [Color::White, Color::Black];
 
 fn prover(game: &History, megabytes: usize, threads: usize) -> Prover {
     let mut prover = Prover::new(megabytes, threads).unwrap();
-    prover.begin(game, eval::built_in(&eval::layout(game.position().ruleset())));
+    prover.begin(game, eval::default_network(game.position().ruleset()));
     prover
 }
 
@@ -45,7 +45,7 @@ fn deep_win(row: usize) -> History {
 fn no_result_contradicts_a_known_value() {
     let (mut solved, mut prover) = (0, Prover::new(4, 1).unwrap());
     for (position, truth, _) in known_values() {
-        prover.begin(&History::new(position), eval::built_in(&eval::layout(position.ruleset())));
+        prover.begin(&History::new(position), eval::default_network(position.ruleset()));
         for winner in BOTH {
             let finding = prover.work(&position, Goal { winner, within: UNLIMITED }, 200, &|| false);
             let Some(claimed) = finding.status.turns().map(u32::from) else { continue };
@@ -131,7 +131,7 @@ fn a_turn_that_repeats_saves_the_game() {
     let fresh = History::new(game.position());
     let mut prover = prover(&fresh, 1, 1);
     assert_eq!(run(&mut prover, &fresh, 2).win.map(|win| win.turns), Some(2));
-    prover.begin(&game, None);
+    prover.begin(&game, eval::default_network(game.position().ruleset()));
     assert_eq!(run(&mut prover, &game, 2).win, None);
 }
 

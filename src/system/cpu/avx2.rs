@@ -1,12 +1,11 @@
 //! x86-64 with AVX2.
 #![allow(unsafe_code)]
-#![cfg_attr(target_feature = "avx512bw", allow(dead_code))]
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Cpu, Kernels, ONE, is_portable_forced};
+use super::{Cpu, Kernels, ONE};
 
 /// POPCNT, LZCNT, BMI1, BMI2 and AVX2. Only [`Avx2::detect`] makes one.
 #[derive(Clone, Copy)]
@@ -16,7 +15,7 @@ impl Avx2 {
     pub fn detect() -> Option<Self> {
         use std::arch::is_x86_feature_detected as has;
         let present = has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2");
-        (present && !is_portable_forced()).then_some(Self(()))
+        present.then_some(Self(()))
     }
 }
 

@@ -5,8 +5,10 @@ use super::Portable;
 
 /// What 1.0 is in every weight and activation.
 pub const ONE: i16 = 64;
+/// The neurons in the widest vector.
+pub const BLOCK: usize = 32;
 
-/// The slices have one length, a multiple of 32. Sums wrap, so that every instruction set agrees on any input.
+/// The slices have one length, a multiple of [`BLOCK`]. Sums wrap, so that every instruction set agrees on any input.
 pub trait Kernels: Copy {
     /// Adds the weights to the sums, or with a `sign` of -1 subtracts them.
     fn accumulate(self, sums: &mut [i16], weights: &[i8], sign: i16);
@@ -42,6 +44,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
+    use crate::system::cpu::{Widest, with_widest};
 
     fn assert_agrees_even_where_sums_wrap(cpu: impl Kernels) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -59,13 +62,8 @@ mod tests {
 
     #[test]
     fn every_instruction_set_of_this_processor_agrees() {
-        assert_agrees_even_where_sums_wrap(Portable);
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-        crate::system::cpu::Fastest::detect().into_iter().for_each(assert_agrees_even_where_sums_wrap);
-        #[cfg(target_arch = "x86_64")]
-        {
-            crate::system::cpu::avx2::Avx2::detect().into_iter().for_each(assert_agrees_even_where_sums_wrap);
-            crate::system::cpu::avx512::Avx512::detect().into_iter().for_each(assert_agrees_even_where_sums_wrap);
+        for widest in Widest::all() {
+            with_widest!(widest, cpu => assert_agrees_even_where_sums_wrap(cpu));
         }
     }
 }

@@ -5,17 +5,11 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Cpu, Kernels, ONE, is_portable_forced};
+use super::{Cpu, Kernels, ONE};
 
 /// NEON, which the module is compiled only with.
 #[derive(Clone, Copy)]
-pub struct Neon(());
-
-impl Neon {
-    pub fn detect() -> Option<Self> {
-        (!is_portable_forced()).then_some(Self(()))
-    }
-}
+pub struct Neon;
 
 impl Cpu for Neon {
     fn run<T>(self, body: impl FnOnce() -> T) -> T {
