@@ -1,6 +1,6 @@
 //! Positions and turns as numbers, for those who train players of their own.
 
-use super::{Color, Family, Move, Position, Ruleset, Square};
+use super::{Color, Describe, Family, Move, Position, Ruleset, Square, squares, with_board};
 
 /// The ways for a turn to begin: without the neutron, or with its step in one of eight directions. In Neutral King
 /// Chess they are the four ways to promote or not.
@@ -21,6 +21,11 @@ impl Ruleset {
     /// The number of [`Position::planes`].
     pub fn plane_count(self) -> usize {
         14
+    }
+
+    /// The length of [`Position::planes`].
+    pub fn plane_cells(self) -> usize {
+        self.plane_count() * self.squares()
     }
 
     fn squares(self) -> usize {
@@ -45,28 +50,35 @@ impl Position {
     /// | 11 | Every square, if the turn starts with the neutron |
     /// | 12, 13 | The ko square and the en passant square |
     pub fn planes(&self) -> Vec<u8> {
-        let ruleset = self.ruleset();
-        let is_chess = ruleset.family() == Family::NeutralKing;
-        let letters = if is_chess { "PNBRpnbr" } else { "PNHCpnhc" };
-        let mut planes = vec![0; ruleset.plane_count() * ruleset.squares()];
-        let mut mark = |plane: usize, square| planes[plane * ruleset.squares() + ruleset.number(square)] = 1;
-        for square in
-            (0..ruleset.ranks()).flat_map(|rank| (0..ruleset.files()).map(move |file| Square::new(file, rank)))
-        {
-            let marks = [
-                self.piece_at(square).map(|letter| letters.find(letter).unwrap_or(8)),
-                (!ruleset.has_square(square)).then_some(9),
-                (self.side_to_move() == Color::White).then_some(10),
-                self.neutron_due().then_some(11),
-            ];
-            marks.into_iter().flatten().for_each(|plane| mark(plane, square));
-        }
-        if is_chess {
-            for (plane, field) in [12, 13].into_iter().zip(self.to_string().split(' ').skip(2)) {
-                Square::parse(field.as_bytes()).into_iter().for_each(|square| mark(plane, square));
-            }
-        }
+        let mut planes = vec![0; self.ruleset().plane_cells()];
+        self.write_planes(&mut planes);
         planes
+    }
+
+    /// The same, marked in an array of zeros.
+    pub fn write_planes(&self, planes: &mut [u8]) {
+        let (ruleset, area) = (self.ruleset(), self.ruleset().squares());
+        planes[10 * area..11 * area].fill((self.side_to_move() == Color::White).into());
+        planes[11 * area..12 * area].fill(self.neutron_due().into());
+        let mut mark = |plane: usize, square| planes[plane * area + ruleset.number(square)] = 1;
+        squares(ruleset.terrain().holes).for_each(|square| mark(9, square));
+        with_board!(&self.board, board => {
+            for square in squares(ruleset.terrain().squares) {
+                let Some((letter, owner)) = board.piece_at(square) else { continue };
+                let kind = match letter {
+                    'p' => 0,
+                    'n' => 1,
+                    'h' | 'b' => 2,
+                    _ => 3,
+                };
+                mark(owner.map_or(8, |owner| kind + 4 * ruleset.recolor(owner) as usize), square);
+            }
+            if ruleset.family() == Family::NeutralKing {
+                for (plane, field) in [12, 13].into_iter().zip(board.state_fields().split(' ')) {
+                    Square::parse(field.as_bytes()).into_iter().for_each(|square| mark(plane, square));
+                }
+            }
+        });
     }
 
     /// A legal turn as `(kind * squares + from) * squares + to`, with the squares numbered by rank and file from a1.

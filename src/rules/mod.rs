@@ -1,6 +1,8 @@
 //! The rules. [`Position`] serves any variant; the boards behind it implement [`Game`] for the search.
 #![allow(missing_docs)]
 
+mod actions;
+mod batch;
 mod custom;
 mod description;
 mod encoding;
@@ -19,6 +21,7 @@ mod raw;
 mod ruleset;
 mod square;
 mod step;
+mod symmetry;
 mod terrain;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -29,6 +32,8 @@ mod variant;
 pub mod variants;
 mod zobrist;
 
+pub use actions::Actions;
+pub use batch::{Batch, BatchError};
 pub(crate) use custom::Unplayable;
 pub(crate) use fen::cased;
 pub use fen::{EMPTY, FenError, MISSING, board_field};
@@ -45,6 +50,7 @@ pub use ruleset::Ruleset;
 pub use square::{Color, Square, squares};
 pub(crate) use step::{MAX_PIECES, MAX_STEPS, Steps};
 pub use step::{Move, Step};
+pub use symmetry::Symmetry;
 pub(crate) use terrain::Terrain;
 pub(crate) use traits::{Describe, Game, TableKey, Tactics, Verdict, steps_to_search};
 pub use variant::{UnknownVariant, Variant};
