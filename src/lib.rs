@@ -45,3 +45,8 @@ pub use rules::{
 pub use search::{Control, Limits, Line, Report, Score};
 pub use solve::prover::{Progress, Win};
 pub use solve::tables::Value;
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

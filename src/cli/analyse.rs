@@ -14,7 +14,7 @@ use super::streams::note;
 use super::thinking::{ExactArg, ThinkingArgs, think};
 use neutron::engine::jobs::{SearchRequest, SearchResult, to_json};
 use neutron::engine::wording::texts;
-use neutron::engine::{Engine, batch};
+use neutron::engine::{Engine, parallel};
 use neutron::record::{Listed, PositionList};
 use neutron::rules::Ruleset;
 use neutron::system::text::shortened;
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let threads = args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     let engines = (0..threads).map(|_| args.engine(variant, 1)).collect::<Result<_, _>>()?;
     let thinking = args.thinking.clone();
-    let analyses = batch::in_order(engines, positions, move |engine, entry| {
+    let analyses = parallel::in_order(engines, positions, move |engine, entry| {
         entry.map(|listed| {
             let listed = Listed { game: thinking.limited(listed.game), ..listed };
             Analysis { result: think(engine, &listed.game, &request), listed }
@@ -148,10 +148,9 @@ impl Analysis {
         writeln!(out, "{place}{position}\n\n{}\n", position.diagram())?;
         if let Some(outcome) = self.listed.game.outcome() {
             writeln!(out, "The game is over. {outcome}.")?;
-        }
-        if result.bestmove.is_some() {
+        } else {
             let basis = match result.exact {
-                true => "Exact values, from the table".to_owned(),
+                true => "Exact values".to_owned(),
                 false => format!("Depth {}, {} nodes; scores above 0 favour White", result.depth, result.nodes),
             };
             writeln!(out, "{} to move. {basis}.", position.side_to_move())?;

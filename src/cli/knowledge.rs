@@ -17,7 +17,7 @@ pub struct KnowledgeArgs {
     /// The folder of the solved tables [default: where `neutron tables build` puts them]
     #[arg(long, value_name = "DIR")]
     table_path: Option<PathBuf>,
-    /// Search even where a table or a built-in proof has the answer
+    /// Search even where a table, a built-in proof or a built-in value has the answer
     #[arg(long, conflicts_with = "table_path")]
     no_tables: bool,
     /// Play and analyse from this proof wherever it has the position

@@ -19,6 +19,7 @@ mod results;
 mod review;
 mod review_report;
 mod solve;
+mod stock;
 mod streams;
 mod summary;
 mod tables;
@@ -85,6 +86,9 @@ enum Command {
     /// Make training data and fit networks to it, step by step
     #[command(subcommand)]
     Data(data::Args),
+    /// Make the values of first turns and the puzzles that are built into the program
+    #[command(hide = true)]
+    Stock(stock::Args),
     /// Print a script that makes a shell complete these commands and options
     Completions(completions::Args),
 }
@@ -105,6 +109,7 @@ fn main() -> ExitCode {
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Data(args)) => data::run(args),
+        Some(Command::Stock(args)) => stock::run(args),
         Some(Command::Completions(args)) => completions::run(args, Cli::command()),
         Some(Command::Variants(args)) => variants::run(args),
         Some(Command::Bench(args)) => bench::run(args),

@@ -6,13 +6,15 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
+use serde::de::DeserializeOwned;
 
 use super::common::{EngineArgs, RecordArgs};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
-use neutron::engine::Engine;
 use neutron::engine::jobs::{Job, PuzzlesProgress, PuzzlesRequest, to_json};
+use neutron::engine::puzzles::Difficulty;
+use neutron::engine::{Engine, Theme};
 use neutron::record::Record;
 use neutron::rules::{History, Ruleset};
 use neutron::search::Control;
@@ -26,7 +28,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Games of this variant to look through; `-` is standard input [default: games that the engine plays]
+    /// Games of this variant to look through; `-` is standard input [default: the built-in puzzles, then games
+    /// that the engine plays]
     file: Option<PathBuf>,
     #[command(flatten)]
     records: RecordArgs,
@@ -36,7 +39,7 @@ pub struct Args {
     /// The most games that the engine plays; each gives one puzzle at most
     #[arg(long, value_name = "N", default_value_t = 500, conflicts_with = "file")]
     games: u32,
-    /// Fixes those games
+    /// Fixes which puzzles are chosen
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "file")]
     seed: u32,
     /// The shortest win to take
@@ -45,6 +48,12 @@ pub struct Args {
     /// The longest win to take; this also leaves out the puzzles that save a draw
     #[arg(long, value_name = "N")]
     max_turns: Option<u32>,
+    /// Only puzzles with this theme, such as open_lane, two_lanes, trapped or forced_home
+    #[arg(long, value_name = "WORD", value_parser = word::<Theme>)]
+    theme: Option<Theme>,
+    /// Only easy, medium or hard puzzles
+    #[arg(long, value_name = "WORD", value_parser = word::<Difficulty>)]
+    difficulty: Option<Difficulty>,
     #[command(flatten)]
     knowledge: KnowledgeArgs,
     /// A Neutron game is drawn when the move number passes this; 0 means never
@@ -53,6 +62,11 @@ pub struct Args {
     /// Print one JSON object a puzzle, instead of EPD
     #[arg(long)]
     json: bool,
+}
+
+/// Reads a word as a request has it.
+fn word<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    serde_json::from_value(text.to_lowercase().replace([' ', '-'], "_").into())
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -67,6 +81,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         seed: args.seed,
         minturns: args.min_turns,
         maxturns: args.max_turns,
+        theme: args.theme,
+        difficulty: args.difficulty,
         ..PuzzlesRequest::default()
     };
     let limited = |mut game: History| {

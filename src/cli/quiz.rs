@@ -17,7 +17,10 @@ use neutron::record::{PositionList, Typed, typed_turn};
 use neutron::rules::{History, Move, Ruleset, Step};
 use neutron::system::text::{LongLine, excerpt, read_line, shortened};
 
-enum Answer {
+/// The most turns that are shown of a line.
+const LINE_TURNS: usize = 9;
+
+enum Reply {
     Turn(Move),
     Skip,
     Quit,
@@ -49,19 +52,26 @@ pub fn run(
         drawing::draw(out, &puzzle.game)?;
         let mut line_of = |turn: Move| {
             let request = SearchRequest { searchmoves: vec![turn.to_string()], ..search.clone() };
-            let line = think(engine, &puzzle.game, &request).best;
-            let shown = texts(&line.pv[..line.pv.len().min(7)]).join(" ");
-            // The task has said what the solution is worth, and may know better than a short search.
-            if puzzle.best.contains(&turn) { shown } else { format!("{shown} ({})", line.words) }
+            let searched = think(engine, &puzzle.game, &request);
+            if !puzzle.best.contains(&turn) {
+                return format!("{} ({})", beginning(&searched.best.pv), searched.best.words);
+            }
+            // The task has said what the solution is worth, and a line that is not the shortest would contradict it.
+            match searched.exact {
+                true => beginning(&searched.best.pv),
+                false => {
+                    engine.shortest_win(&puzzle.game, turn).map_or(turn.to_string(), |line| beginning(&line.moves))
+                }
+            }
         };
         match ask(&puzzle.game, puzzle.best[0], out)? {
-            Answer::Quit => break,
-            Answer::Turn(turn) if puzzle.is_solved_by(Some(turn)) == Some(true) => {
+            Reply::Quit => break,
+            Reply::Turn(turn) if puzzle.is_solved_by(Some(turn)) == Some(true) => {
                 writeln!(out, "Right: {}", line_of(turn))?;
                 solved += 1;
             }
-            Answer::Turn(turn) => writeln!(out, "No: {}\nThe solution: {}", line_of(turn), line_of(puzzle.best[0]))?,
-            Answer::Skip => writeln!(out, "The solution: {}", line_of(puzzle.best[0]))?,
+            Reply::Turn(turn) => writeln!(out, "No: {}\nThe solution: {}", line_of(turn), line_of(puzzle.best[0]))?,
+            Reply::Skip => writeln!(out, "The solution: {}", line_of(puzzle.best[0]))?,
         }
         tried += 1;
     }
@@ -69,22 +79,26 @@ pub fn run(
     Ok(ExitCode::SUCCESS)
 }
 
-fn ask(game: &History, solution: Move, out: &mut impl Write) -> Result<Answer> {
+fn beginning(line: &[Move]) -> String {
+    texts(&line[..line.len().min(LINE_TURNS)]).join(" ") + if line.len() > LINE_TURNS { " ..." } else { "" }
+}
+
+fn ask(game: &History, solution: Move, out: &mut impl Write) -> Result<Reply> {
     let mut first: Option<Step> = None;
     loop {
         write!(out, "{}> ", first.map_or("your turn".to_owned(), |first| format!("{first}, and now a piece")))?;
         out.flush()?;
-        let Some(line) = read_line(&mut io::stdin().lock())? else { return Ok(Answer::Quit) };
+        let Some(line) = read_line(&mut io::stdin().lock())? else { return Ok(Reply::Quit) };
         ensure!(!line.cut, LongLine);
         match (line.text.to_lowercase().as_str(), typed_turn(game.position(), first.take(), &line.text)) {
-            ("quit" | "exit" | "q", _) => return Ok(Answer::Quit),
-            ("skip", _) => return Ok(Answer::Skip),
+            ("quit" | "exit" | "q", _) => return Ok(Reply::Quit),
+            ("skip", _) => return Ok(Reply::Skip),
             ("hint" | "help" | "?", _) => {
                 let [first, second] = solution.halves();
                 let hint = if second == Step::NONE { first.from().to_string() } else { first.to_string() };
                 writeln!(out, "It begins with {hint}. Type the whole turn, or skip or quit.")?;
             }
-            (_, Ok(Some(Typed::Turn(turn)))) => return Ok(Answer::Turn(turn)),
+            (_, Ok(Some(Typed::Turn(turn)))) => return Ok(Reply::Turn(turn)),
             (_, Ok(Some(Typed::Half(step)))) => first = Some(step),
             _ => writeln!(out, "'{}' is not a legal move; write one like c3a3,c1c4 or b1b4.", excerpt(&line.text))?,
         }

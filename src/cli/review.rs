@@ -1,10 +1,9 @@
 //! `neutron review`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use indicatif::ProgressBar;
 
 use super::common::{EngineArgs, RecordArgs};
@@ -14,7 +13,7 @@ use super::streams::{even_if_closed, note};
 use super::thinking::{ExactArg, ThinkingArgs};
 use neutron::engine::jobs::{Job, ReviewRequest, to_json};
 use neutron::search::Control;
-use neutron::system::staged::StagedFile;
+use neutron::system::output::Journal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     );
     let games = args.records.reader(&args.file)?;
     let mut engine = args.thinking.knowledge.engine(args.engine)?;
-    let mut annotated = args.pgn.as_deref().map(create).transpose()?;
+    let annotated = args.pgn.as_deref().map(Journal::create).transpose()?;
 
     let (mut status, mut any) = (ExitCode::SUCCESS, false);
     for (number, game) in (1..).zip(games) {
@@ -88,27 +87,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             }
             printed
         };
-        let Some(staged) = &mut annotated else {
+        let Some(annotated) = &annotated else {
             printed?;
             continue;
         };
-        even_if_closed(printed)?;
         record.annotate_turns(&review.turns);
-        staged.file.write_all(record.to_string().as_bytes()).map_err(unwritten)?;
+        annotated.append(record.to_string().as_bytes())?;
+        even_if_closed(printed)?;
     }
     anyhow::ensure!(any, "there is no game in {}; write turns like 1. b1b4 c3d2,b5a4", args.file.display());
-    annotated.map(StagedFile::finish).transpose().map_err(unwritten)?;
     Ok(status)
-}
-
-/// A file that holds anything is refused: it may well be the games under review.
-fn create(path: &Path) -> anyhow::Result<StagedFile> {
-    let taken = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
-    anyhow::ensure!(!taken, "--pgn would overwrite {}; name another file", path.display());
-    StagedFile::create(path).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Drops the error's type, so that `main` does not take a broken pipe here for a closed standard output.
-fn unwritten(error: io::Error) -> anyhow::Error {
-    anyhow::anyhow!("cannot write the annotated games: {error}")
 }

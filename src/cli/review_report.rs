@@ -29,6 +29,7 @@ impl Reviewed<'_> {
             let advice = turn.advice.as_deref().unwrap_or_default();
             let row = format!("{:<7}{played:<13}{:<33}{advice}", numbering(&self.before(turn)), turn.words);
             writeln!(out, "{}", row.trim_end())?;
+            turn.why.iter().try_for_each(|why| writeln!(out, "{:7}{why}", ""))?;
         }
         self.write_summary(out)?;
         if let Some(index) = self.review.turning_point {
@@ -45,7 +46,7 @@ impl Reviewed<'_> {
             known.into_iter().flatten().filter(|text| !["?", "? - ?"].contains(&text.as_str())).collect();
         writeln!(out, "Game {}: {}", review.game, title.join(", ").replace(char::is_control, " "))?;
         match review.turns.iter().all(|turn| turn.exact) {
-            true => writeln!(out, "Exact values, from the table. Each counts the turn beside it.\n"),
+            true => writeln!(out, "Exact values. Each counts the turn beside it.\n"),
             false => writeln!(out, "Wins are proved, and count the turn beside them. Scores above 0 favour White.\n"),
         }
     }

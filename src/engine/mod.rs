@@ -1,12 +1,15 @@
 //! The engine as a program sees it: settings, and a search that takes a game and gives a report.
-#![allow(missing_docs)]
 
 mod annotation;
-pub mod batch;
 mod decisive;
+mod explanation;
 mod from_proofs;
 mod from_tables;
 pub mod jobs;
+#[cfg(not(target_family = "wasm"))]
+pub mod labels;
+mod lines;
+pub mod parallel;
 pub mod puzzles;
 mod ranking;
 mod review;
@@ -14,6 +17,7 @@ mod review;
 mod signals;
 mod skill;
 mod solve;
+pub mod stock;
 pub mod wording;
 
 use std::fmt;
@@ -23,10 +27,12 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+pub use explanation::{Drawing, Theme};
 use from_proofs::Proofs;
 use from_tables::Tables;
 pub use review::{Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
 pub use solve::{Answer, TurnValue};
+use stock::Stock;
 
 use crate::error::EngineError;
 use crate::eval::{self, Evaluator, Layout, Network, NetworkSource};
@@ -169,8 +175,8 @@ impl Engine {
         }
     }
 
-    /// With `false` the engine searches even where a table, its own solution of Neutreeko or a built-in proof has the
-    /// answer.
+    /// With `false` the engine searches even where a table, its own solution of Neutreeko, a built-in proof or the
+    /// built-in stock has the answer.
     pub fn set_use_tables(&mut self, on: bool) {
         self.tables.set_ignored(!on);
     }
@@ -204,6 +210,11 @@ impl Engine {
         if self.uses_built_in_proofs() {
             ProofIndex::built_in(ruleset);
         }
+        self.stock(ruleset);
+    }
+
+    fn stock(&self, ruleset: Ruleset) -> Option<&'static Stock> {
+        (!self.tables.ignored).then(|| Stock::of(ruleset)).flatten()
     }
 
     fn uses_built_in_proofs(&self) -> bool {
@@ -344,13 +355,10 @@ impl Engine {
         decisive::prove(&mut self.prover, game, winner, nodes, must_stop)
     }
 
-    /// Answers from a proof if one has the position, and else searches.
+    /// Answers from a proof or the stock if one has the position, and else searches.
     fn think(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
-        let ruleset = job.game.position().ruleset();
-        for index in self.proofs.believed(ruleset, self.uses_built_in_proofs()) {
-            if let Some(report) = from_proofs::consult(index, &mut self.searcher, job, observe) {
-                return report;
-            }
+        if let Some(report) = self.look_up(job, observe) {
+            return report;
         }
         // A loss would be true only of the advised turn, so all the others are then searched too.
         let is_lost = |report: &Report| matches!(report.lines[0].score, Score::Loss(_));
@@ -368,6 +376,17 @@ impl Engine {
         self.search_and_prove(job, observe)
     }
 
+    fn look_up(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Option<Report> {
+        let ruleset = job.game.position().ruleset();
+        let (stock, mut proofs) = (self.stock(ruleset), self.proofs.believed(ruleset, self.uses_built_in_proofs()));
+        // A proof can be played to its end, so its turn is the one to play. The stock knows more of the other turns.
+        let first = stock.filter(|stock| stock.is_exact() || job.multi_pv > 1 && self.proofs.file().is_none());
+        let searcher = &mut self.searcher;
+        (first.and_then(|stock| stock::consult(stock, searcher, job, observe)))
+            .or_else(|| proofs.find_map(|index| from_proofs::consult(index, searcher, job, observe)))
+            .or_else(|| stock::consult(stock?, searcher, job, observe))
+    }
+
     fn search_and_prove(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
         if !self.proves || !decisive::applies(job) {
             return self.searcher.run(job, observe);
@@ -378,6 +397,7 @@ impl Engine {
     }
 }
 
+/// A path for tables that is not a folder. The message goes after the name of the option.
 #[derive(Debug, thiserror::Error)]
 #[error("must be a folder, not '{0}'")]
 pub struct NoFolder(String);

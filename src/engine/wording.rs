@@ -3,13 +3,14 @@
 use crate::rules::{Color, Move, Position};
 use crate::search::{Line, Score};
 
-/// A score for `mover` in words. Estimates are shown from White's side, as chess players expect.
+/// A score for `mover` in words. Estimates are shown from White's side, as chess players expect. A distance that is not
+/// `exact` is an upper bound, and says so.
 pub fn in_words(score: Score, mover: Color, exact: bool) -> String {
     match if mover == Color::White { score } else { -score } {
         Score::Centipawns(_) if exact => "Draw".to_owned(),
         Score::Centipawns(value) => format!("{:+.2}", f64::from(value) / 100.0),
-        Score::Win(turns) => wins(Color::White, turns),
-        Score::Loss(turns) => wins(Color::Black, turns),
+        Score::Win(turns) => wins(Color::White, turns, exact),
+        Score::Loss(turns) => wins(Color::Black, turns, exact),
     }
 }
 
@@ -23,9 +24,10 @@ pub(crate) fn line_in_words(line: &Line, mover: Color, exact: bool) -> String {
     }
 }
 
-fn wins(winner: Color, turns: u32) -> String {
+fn wins(winner: Color, turns: u32, exact: bool) -> String {
     match turns {
         0 => format!("{winner} has won"),
+        2.. if !exact => format!("{winner} wins in at most {}", in_turns(turns)),
         _ => format!("{winner} wins in {}", in_turns(turns)),
     }
 }
@@ -48,6 +50,7 @@ pub fn numbering(position: &Position) -> String {
     format!("{}{}", position.move_number(), if position.side_to_move() == Color::White { "." } else { "..." })
 }
 
+/// The protocol's text of each turn.
 pub fn texts(moves: &[Move]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
 }

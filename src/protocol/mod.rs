@@ -3,7 +3,6 @@
 //! One thread only listens, so that `stop` and `isready` are never held up. It queues everything else for the
 //! session, which obeys in order and searches on its own thread. Where there is only one thread, `solo` takes the
 //! listener's place.
-#![allow(missing_docs)]
 
 mod command;
 mod dialect;

@@ -13,9 +13,13 @@ use crate::system::text::excerpt;
 /// The options that the command line can set. They become the listed defaults.
 #[derive(Clone)]
 pub struct Defaults {
+    /// The game that a session begins with.
     pub variant: Ruleset,
+    /// The games that it can choose from.
     pub catalog: Catalog,
+    /// The threads that search.
     pub threads: usize,
+    /// Megabytes for the transposition table.
     pub hash: usize,
 }
 

@@ -18,6 +18,7 @@ impl Output {
         Self(Arc::new(write))
     }
 
+    /// Sends the text and a line feed.
     pub fn send(&self, text: impl Display) -> io::Result<()> {
         let line = format!("{text}\n");
         log::debug!("> {}", line.trim_end());
@@ -37,6 +38,7 @@ impl Output {
         }
     }
 
+    /// Sends the line that tells of bad input.
     pub fn error(&self, cause: impl Display) -> io::Result<()> {
         self.send(format_args!("info string error: {cause}"))
     }

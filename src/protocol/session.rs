@@ -23,6 +23,7 @@ use crate::system::text::excerpt;
 const NO_POSITION: &str = "there is no position, because the last one was rejected";
 const NO_SCORE: &str = "Static score: none, since only a piece is to move or the result is plain; try 'go depth 1'";
 
+/// An engine with its options and its game. [`serve`](super::serve) or a [`Solo`](super::solo::Solo) gives it commands.
 pub struct Session {
     out: Output,
     engine: Engine,
@@ -45,6 +46,7 @@ pub struct Session {
 }
 
 impl Session {
+    /// A session that answers to `out`.
     pub fn new(defaults: Defaults, out: Output) -> Result<Self, EngineError> {
         let mut engine = Engine::new()?;
         engine.set_hash(defaults.hash)?;

@@ -22,13 +22,17 @@ const MAX_WAITING: usize = 10_000;
 /// What has happened since the line that was heard last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
+    /// `stop` has been sent.
     Stop,
+    /// `ponderhit` has been sent.
     PonderHit,
     /// The input is over.
     End,
+    /// `quit` has been sent.
     Quit,
 }
 
+/// Gives a session its lines, one call at a time.
 pub struct Solo {
     session: Session,
     is_raised: fn(Signal) -> bool,
@@ -38,6 +42,7 @@ pub struct Solo {
 }
 
 impl Solo {
+    /// `is_raised` asks the host for a signal.
     pub fn new(session: Session, is_raised: fn(Signal) -> bool) -> Self {
         Self { session, is_raised, held: None, waiting: VecDeque::new() }
     }

@@ -1,6 +1,8 @@
 //! The real binary, driven as harnesses and people drive it.
 
+mod batches;
 mod chaos;
+mod coaching;
 mod data_files;
 mod dialogues;
 mod faults;

@@ -81,7 +81,7 @@ fn review_marks_the_turns_that_change_the_result_and_writes_them_to_pgn() {
     assert_eq!(annotated.matches("Better:").count(), marked.len());
     assert_eq!(run(&["review", path, "--depth", "5", "--json"], "").json(), reviewed);
     assert!(run(&["review", path, "--pgn", path], "").errors.contains("are the same file"));
-    assert!(run(&["review", "-", "--pgn", path], "").errors.contains("would overwrite"));
+    assert!(run(&["review", "-", "--pgn", path], "").errors.contains("would be overwritten"));
     assert_eq!(std::fs::read_to_string(path).unwrap(), annotated);
 
     // A second review replaces the remarks of the first.
@@ -179,7 +179,7 @@ fn a_closed_output_does_not_cut_a_file_short() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_full_disk_fails_without_an_abort_and_leaves_no_short_file() {
+fn a_full_disk_fails_without_an_abort_and_keeps_what_was_finished() {
     let full = || std::fs::File::create("/dev/full").unwrap();
     for args in [&["results", "missing.pgn"][..], &["review", "Cargo.toml"], &["analyse", "Cargo.toml"]] {
         assert_eq!(command(args).stderr(full()).status().unwrap().code(), Some(1), "{args:?}");
@@ -189,5 +189,6 @@ fn a_full_disk_fails_without_an_abort_and_leaves_no_short_file() {
     std::fs::write(&games, TYPED).unwrap();
     let mut review = command(&["review", "--depth", "1", games.to_str().unwrap(), "--pgn", pgn.to_str().unwrap()]);
     assert_eq!(review.stdout(full()).status().unwrap().code(), Some(1));
-    assert_eq!(std::fs::read_dir(dir.path()).unwrap().count(), 1);
+    assert_eq!(std::fs::read_dir(dir.path()).unwrap().count(), 2);
+    assert!(std::fs::read_to_string(pgn).unwrap().ends_with("*\n\n"), "the finished game is kept");
 }

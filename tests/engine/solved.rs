@@ -9,6 +9,8 @@ use tempfile::TempDir;
 
 use crate::process::{Ended, after, run, talk};
 
+/// Neither the built-in values nor the tests' small table have it.
+const PAST_THE_OPENING: &str = "pPPpP/1P2P/5/4*/1pp1p b n 12";
 const WIN_IN_15: &str = "5/2p2/2*2/5/P1P1p w n 1";
 
 fn tables() -> TempDir {
@@ -113,7 +115,7 @@ fn analyse_and_review_say_when_a_value_is_exact_and_how_to_get_one() {
         (&review[0]["turns"][0]["mistake"], &review[0]["turns"][0]["exact"]),
         (&json!("threw_win"), &json!(true))
     );
-    assert!(run(&["analyse", "--depth", "2"], "").errors.contains("neutron tables build"));
+    assert!(run(&["analyse", "--depth", "2", "--fen", PAST_THE_OPENING], "").errors.contains("neutron tables build"));
 }
 
 /// Four turns that lead back to the position.
@@ -197,8 +199,9 @@ fn exact_values_can_be_required_and_a_folder_without_the_table_is_reported() {
     assert_eq!(analyse(&["--exact", "--fen", WIN_IN_15]).status, Some(0));
     assert_eq!(analyse(&["--exact", "--fen", WIN_IN_15, "--move-limit", "7"]).json()[0]["score"], json!({ "cp": 0 }));
     assert_eq!(analyse(&["--exact", "--fen", "p4/5/5/5/P1*2 b n"]).json()[0]["exact"], json!(true));
-    let review = run(&["review", "-", "--depth", "2", "--exact", "--table-path", path], "b1b4");
-    for refused in [analyse(&["--exact"]), review] {
+    let review =
+        run(&["review", "-", "--depth", "2", "--exact", "--table-path", path], "b1b4 c3d2,b5a4 d2a2,d1d4 a2a3,e5e2");
+    for refused in [analyse(&["--exact", "--fen", PAST_THE_OPENING]), review] {
         assert!(refused.status == Some(1) && refused.lines.is_empty() && refused.errors.contains("no exact value"));
     }
 

@@ -1,14 +1,18 @@
 //! The job `puzzles`: positions in which exactly one turn works.
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, JobError};
-use crate::engine::Engine;
-use crate::engine::puzzles::{Finder, Puzzle};
+use crate::engine::puzzles::{Difficulty, Finder, Puzzle};
+use crate::engine::{Engine, Theme};
 use crate::rules::History;
 use crate::search::Control;
 
-/// Finds puzzles of the game's variant. A job that is stopped gives those that it has found, if there are any.
+/// Finds puzzles of the game's variant: first those that are built in, then in games that the engine plays. A job that
+/// is stopped gives those that it has found, if there are any.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PuzzlesRequest {
@@ -24,11 +28,24 @@ pub struct PuzzlesRequest {
     pub minturns: u32,
     /// The longest win to take. With it, no puzzle saves a draw.
     pub maxturns: Option<u32>,
+    /// Only puzzles with this theme.
+    pub theme: Option<Theme>,
+    /// Only puzzles of this difficulty.
+    pub difficulty: Option<Difficulty>,
 }
 
 impl Default for PuzzlesRequest {
     fn default() -> Self {
-        Self { count: 10, from_game: false, games: 500, seed: 1, minturns: 3, maxturns: None }
+        Self {
+            count: 10,
+            from_game: false,
+            games: 500,
+            seed: 1,
+            minturns: 3,
+            maxturns: None,
+            theme: None,
+            difficulty: None,
+        }
     }
 }
 
@@ -65,13 +82,18 @@ impl Job for PuzzlesRequest {
         if self.from_game {
             return self.run_on_games(engine, [(1, game.clone())], control, progress);
         }
-        let mut finder = Finder::new(engine, control, self);
+        let stocked = self.in_stock(engine, game);
+        let mut finder = Finder::new(engine, control);
         let mut found = PuzzlesResult::default();
+        for puzzle in stocked {
+            finder.meet(&puzzle.fen);
+            found.add(Some(puzzle), 0, progress);
+        }
         for number in 1..=self.games {
             if found.puzzles.len() >= self.count || control.is_stopped() {
                 break;
             }
-            let puzzle = finder.in_casual_game(game, number)?;
+            let puzzle = finder.in_casual_game(game, self.seed, number, &|puzzle| self.wants(puzzle))?;
             found.add(puzzle, number, progress);
         }
         found.unless_stopped(control)
@@ -83,6 +105,23 @@ impl Job for PuzzlesRequest {
 }
 
 impl PuzzlesRequest {
+    fn wants(&self, puzzle: &Puzzle) -> bool {
+        (self.minturns..=self.maxturns.unwrap_or(u32::MAX)).contains(&puzzle.turns.unwrap_or(u32::MAX))
+            && self.theme.is_none_or(|theme| theme == puzzle.theme)
+            && self.difficulty.is_none_or(|difficulty| difficulty == puzzle.difficulty)
+    }
+
+    fn in_stock(&self, engine: &Engine, game: &History) -> Vec<Puzzle> {
+        // They were made under the usual move limit, and a lower one may spoil them.
+        let holds = !(1..History::DEFAULT_MOVE_LIMIT).contains(&game.move_limit());
+        let ruleset = game.start().ruleset();
+        let all = engine.stock(ruleset).filter(|_| holds).into_iter().flat_map(|stock| stock.puzzles(ruleset));
+        let mut puzzles: Vec<Puzzle> = all.filter(|puzzle| self.wants(puzzle)).collect();
+        puzzles.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed.into()));
+        puzzles.truncate(self.count);
+        puzzles
+    }
+
     /// Looks through many games, each with its number, as `from_game` does through one.
     pub fn run_on_games(
         &self,
@@ -91,12 +130,12 @@ impl PuzzlesRequest {
         control: &Control,
         progress: &mut dyn FnMut(&PuzzlesProgress),
     ) -> Result<PuzzlesResult, JobError> {
-        let mut finder = Finder::new(engine, control, self);
+        let mut finder = Finder::new(engine, control);
         let mut found = PuzzlesResult::default();
         for (number, game) in games {
             let mut position = game.start();
             for turn in game.moves().iter().map(Some).chain([None]) {
-                if let Some(puzzle) = finder.at(position, game.move_limit(), number)? {
+                if let Some(puzzle) = finder.at(position, game.move_limit(), number, &|puzzle| self.wants(puzzle))? {
                     found.add(Some(puzzle), number, progress);
                 }
                 if found.puzzles.len() >= self.count || control.is_stopped() {

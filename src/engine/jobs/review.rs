@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Job, JobError};
 use crate::engine::wording::in_words;
-use crate::engine::{Engine, Inaccuracy, Judgement, Mark, Mistake, Review, Summary};
+use crate::engine::{Drawing, Engine, Inaccuracy, Judgement, Mark, Mistake, Review, Summary, Theme};
 use crate::record::GameResult;
 use crate::rules::{Color, History, Move};
 use crate::search::{Control, Limits, Score};
@@ -94,6 +94,12 @@ pub struct ReviewedTurn {
     pub fault: Option<String>,
     /// The fault and the better turn.
     pub advice: Option<String>,
+    /// What is proved against a turn with a mark, in a sentence. `None` if its mark rests on estimates.
+    pub why: Option<String>,
+    /// The same in a word.
+    pub theme: Option<Theme>,
+    /// The same on a board: the end of `pv` if the turn loses, and else the end of `bestpv`.
+    pub drawing: Option<Drawing>,
 }
 
 /// Both players' summaries.
@@ -171,7 +177,7 @@ impl Job for ReviewRequest {
 impl From<&Judgement> for ReviewedTurn {
     fn from(turn: &Judgement) -> Self {
         let (side, exact, best) = (turn.position.side_to_move(), turn.report.exact, turn.best());
-        let (fault, bestwords) = (turn.fault(), in_words(best.score, side, exact));
+        let (fault, explanation, bestwords) = (turn.fault(), turn.explanation(), in_words(best.score, side, exact));
         Self {
             move_number: turn.position.move_number(),
             side,
@@ -190,6 +196,9 @@ impl From<&Judgement> for ReviewedTurn {
             fault: fault.map(str::to_owned),
             advice: fault.map(|fault| format!("{fault}. Better: {} ({bestwords})", best.moves[0])),
             bestwords,
+            why: explanation.as_ref().map(|explanation| explanation.why.clone()),
+            theme: explanation.as_ref().map(|explanation| explanation.theme),
+            drawing: explanation.and_then(|explanation| explanation.drawing),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Job, JobError};
 use crate::engine::Engine;
 use crate::engine::wording::line_in_words;
 use crate::rules::{History, Move, Position, Ruleset};
-use crate::search::{Control, Limits, Report, Score};
+use crate::search::{Control, Limits, Line, Report, Score};
 
 /// Searches the game's last position until the first of the limits, or for half a second if there is none. Times are in
 /// milliseconds. A search that is stopped gives what it has found so far.
@@ -90,19 +90,18 @@ impl Job for SearchRequest {
         control: &Control,
         progress: &mut dyn FnMut(&SearchResult),
     ) -> Result<SearchResult, JobError> {
-        let position = game.position();
-        let (limits, lines) = (self.limits(&position)?, self.multipv.unwrap_or(1));
+        let (limits, lines) = (self.limits(&game.position())?, self.multipv.unwrap_or(1));
         if !(1..=Engine::MAX_MULTI_PV).contains(&lines) {
             return Err(JobError::Invalid(format!("multipv must be from 1 to {}", Engine::MAX_MULTI_PV)));
         }
         let before = std::mem::replace(&mut engine.multi_pv, lines);
         let report = engine.search_with(game, &limits, control, |report| {
             if !report.lines.is_empty() {
-                progress(&SearchResult::new(position, report));
+                progress(&SearchResult::new(game, report));
             }
         });
         engine.multi_pv = before;
-        Ok(SearchResult::new(position, &report))
+        Ok(SearchResult::new(game, &report))
     }
 
     fn is_finite(&self) -> bool {
@@ -139,7 +138,15 @@ impl SearchRequest {
 }
 
 impl SearchResult {
-    fn new(position: Position, report: &Report) -> Self {
+    fn new(game: &History, report: &Report) -> Self {
+        let (position, mut report) = (game.position(), report.clone());
+        // The turns stay legal after a draw by count, so the search names one. But none of them changes the result.
+        if game.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
+            report.exact = true;
+            for line in &mut report.lines {
+                *line = Line::new(Score::Centipawns(0), line.moves.iter().copied().take(1).collect());
+            }
+        }
         let lines = report.lines.iter().map(|line| SearchLine {
             score: line.score,
             words: line_in_words(line, position.side_to_move(), report.exact),

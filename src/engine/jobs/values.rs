@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::rules::{Color, Move, Position, Ruleset, Square, Step};
+use crate::rules::{Color, Move, Position, Ruleset, Square};
 use crate::search::Score;
 
 /// These are written as they are displayed: a turn, a FEN, a square's name and a variant's name.
@@ -25,26 +25,11 @@ impl<'de> Deserialize<'de> for Square {
     }
 }
 
-/// Reads the plain form that is written. Only a position can tell whether the turn is legal.
+/// Only a position can tell whether the turn is legal.
 impl<'de> Deserialize<'de> for Move {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer)?;
-        let steps = match text.split_once(',') {
-            Some((first, second)) => plain_step(first).zip(plain_step(second)),
-            None => plain_step(&text).zip(Some(Step::NONE)),
-        };
-        steps.map(|(first, second)| Self::new(first, second)).ok_or_else(|| Error::custom("expected a turn"))
+        String::deserialize(deserializer)?.parse().map_err(Error::custom)
     }
-}
-
-fn plain_step(text: &str) -> Option<Step> {
-    let (from, to) = (Square::parse(text.as_bytes().get(..2)?)?, Square::parse(text.as_bytes().get(2..4)?)?);
-    let promotion = match text.as_bytes()[4..] {
-        [] => 0,
-        [letter] => 1 + Step::PROMOTION_LETTERS.iter().position(|&known| known == char::from(letter))?,
-        _ => return None,
-    };
-    (from != to).then(|| Step::new(from, to).promoting(promotion))
 }
 
 #[derive(Serialize, Deserialize)]

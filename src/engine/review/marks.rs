@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::explanation::Explanation;
 use crate::rules::{Move, Position};
 use crate::search::{Line, Report, Score};
 
@@ -11,6 +12,10 @@ use crate::search::{Line, Report, Score};
 const MUCH: i32 = 150;
 /// Beyond this, the game is decided and a further change means little.
 const DECIDED: i32 = 600;
+/// An estimate below this may well be a loss that is too deep to prove, so no turn there is said to lose the game.
+const DOUBTFUL: i32 = -50;
+/// From this down it nearly always is, so a turn that lets the loss be proved gets no mark.
+pub const HOPELESS: i32 = -300;
 /// The turns by which a win must grow, or a loss shrink, to be worth pointing out.
 pub const MANY_TURNS: u32 = 4;
 
@@ -23,9 +28,9 @@ pub enum Mistake {
     ThrewWin,
     /// A proved draw became a proved loss.
     ThrewDraw,
-    /// There was a proved win, and none was found after the turn.
+    /// There was a proved win, and the turn ends the game in a draw. With exact values that is a `ThrewWin`.
     MissedWin,
-    /// The turn is proved to lose, and no loss was found after the best one.
+    /// The turn is proved to lose, in a position that stands well and could not be proved lost.
     AllowedLoss,
     /// The estimate fell by a lot.
     LostMuch,
@@ -119,6 +124,20 @@ impl Judgement {
         })
     }
 
+    /// What is proved against a turn that has a mark: the loss that it allows, or else the win that it passes over.
+    pub(in crate::engine) fn explanation(&self) -> Option<Explanation> {
+        self.mark()?;
+        let (played, best) = (&self.played_line, self.best());
+        let claim = match (played.score, best.score) {
+            (Score::Loss(_), _) => return Some(Explanation::of_loss(self.position, &played.moves)),
+            (Score::Win(_), _) => "wins sooner",
+            (_, Score::Win(_)) if self.mistake == Some(Mistake::LostMuch) => "wins by force",
+            (_, Score::Win(_)) => "wins, where this only draws",
+            _ => return None,
+        };
+        Some(Explanation::of_win(self.position, &best.moves, &format!("{} {claim}", best.moves[0])))
+    }
+
     /// The mark that the turn has earned, if any.
     pub fn mark(&self) -> Option<Mark> {
         match self.mistake {
@@ -129,15 +148,19 @@ impl Judgement {
     }
 }
 
-pub fn classify(best: Score, played: Score, exact: bool) -> Option<Mistake> {
+/// `draws` says that the turn ends the game in a draw. An estimate after a proved win shows nothing: it may win too.
+pub fn classify(best: Score, played: Score, exact: bool, draws: bool) -> Option<Mistake> {
+    let falls = |from: i32, to: i32| from.clamp(-DECIDED, DECIDED) - to.clamp(-DECIDED, DECIDED) >= MUCH;
     match (best, played) {
         (_, Score::Win(_)) | (Score::Loss(_), _) => None,
-        (Score::Win(_), Score::Centipawns(_)) if !exact => Some(Mistake::MissedWin),
-        (Score::Win(_), _) => Some(Mistake::ThrewWin),
-        (_, Score::Loss(_)) => Some(if exact { Mistake::ThrewDraw } else { Mistake::AllowedLoss }),
-        (Score::Centipawns(best), Score::Centipawns(played)) => {
-            (best.clamp(-DECIDED, DECIDED) - played.clamp(-DECIDED, DECIDED) >= MUCH).then_some(Mistake::LostMuch)
-        }
+        (Score::Win(_), Score::Loss(_)) => Some(Mistake::ThrewWin),
+        (Score::Win(_), _) if exact => Some(Mistake::ThrewWin),
+        (Score::Win(_), _) if draws => Some(Mistake::MissedWin),
+        (Score::Win(_), Score::Centipawns(played)) => falls(0, played).then_some(Mistake::LostMuch),
+        (_, Score::Loss(_)) if exact => Some(Mistake::ThrewDraw),
+        (Score::Centipawns(DOUBTFUL..), Score::Loss(_)) => Some(Mistake::AllowedLoss),
+        (Score::Centipawns(best), Score::Loss(_)) => (best > HOPELESS).then_some(Mistake::LostMuch),
+        (Score::Centipawns(best), Score::Centipawns(played)) => falls(best, played).then_some(Mistake::LostMuch),
     }
 }
 

@@ -5,25 +5,26 @@ mod summary;
 
 use web_time::Instant;
 
+use marks::{HOPELESS, MANY_TURNS, classify, seeming_inaccuracy};
 pub use marks::{Inaccuracy, Judgement, Mark, Mistake};
-use marks::{MANY_TURNS, classify, seeming_inaccuracy};
 pub use summary::{Review, Summary};
 
 use super::Engine;
+use super::lines::after;
 use crate::rules::{Color, History, Move};
 use crate::search::{Control, Limits, Line, Report, Score};
 
 /// About how many of the search's nodes take as long as one of the prover's expansions.
 const NODES_PER_EXPANSION: u64 = 16;
 /// How many times the usual effort goes into showing that a position was lost, before a turn is blamed for the loss.
-const BENEFIT_OF_DOUBT: u32 = 3;
+const BENEFIT_OF_DOUBT: u32 = 6;
 
 impl Engine {
     /// Judges each turn of a game, at full strength. Of the limits, `depth`, `nodes` and `move_time` count, for each
     /// search; without any a search takes half a second.
     ///
     /// ```
-    /// use neutron::{Engine, History, Limits, Mistake, Position, Variant};
+    /// use neutron::{Engine, History, Limits, Position, Variant};
     ///
     /// let mut game = History::new(Position::from_fen(Variant::Neutron, "pp3/1pPp1/3*p/3P1/1P1PP b n 8")?);
     /// game.push(game.position().parse_move("d3c2,a5a1")?);
@@ -31,7 +32,7 @@ impl Engine {
     /// limits.depth = Some(4);
     ///
     /// let review = Engine::new()?.review(&game, &limits);
-    /// assert!(matches!(review.turns[0].mistake, Some(Mistake::ThrewWin | Mistake::MissedWin)));
+    /// assert!(review.turns[0].best().score > review.turns[0].played_line.score);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&mut self, game: &History, limits: &Limits) -> Review {
@@ -63,12 +64,13 @@ struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    /// Works from the end, so that what is proved about the later positions is at hand for the earlier ones.
+    /// Works from the end, so that what is proved about the later positions is at hand for the earlier ones. The marks
+    /// are given on the way back, when the earlier ones have had their say too.
     fn run(&mut self, mut game: History, mut progress: impl FnMut(usize)) -> Option<Review> {
         let mut turns: Vec<Judgement> = Vec::new();
         while let Some(played) = game.pop() {
             let later = turns.last().and_then(|next| before(played, next.best()));
-            turns.push(self.judge(&game, played, later));
+            turns.push(self.weigh(&game, played, later));
             if self.control.is_stopped() {
                 return None;
             }
@@ -76,15 +78,34 @@ impl Reviewer<'_> {
         }
         turns.reverse();
         carry_proofs_forward(&mut turns);
-        Some(Review { turns })
+        for turn in &mut turns {
+            self.mark(&game, turn);
+            game.push(turn.played());
+        }
+        (!self.control.is_stopped()).then_some(Review { turns })
     }
 
     fn search(&mut self, game: &History, limits: &Limits) -> Report {
         self.engine.search_with(game, limits, self.control, |_| {})
     }
 
-    /// `later` is what the next position's review has proved of this turn.
-    fn judge(&mut self, game: &History, played: Move, later: Option<Line>) -> Judgement {
+    /// Finds what a turn and the best one are worth. `later` is what the next position's review has proved of this turn.
+    fn weigh(&mut self, game: &History, played: Move, later: Option<Line>) -> Judgement {
+        let unmarked = |played_line, report| Judgement {
+            position: game.position(),
+            played_line,
+            report,
+            mistake: None,
+            inaccuracy: None,
+        };
+        if game.outcome().is_some() {
+            // The players have gone on in a game that the rules have drawn.
+            let line = Line::new(Score::Centipawns(0), vec![played]);
+            return unmarked(
+                line.clone(),
+                Report { best_move: Some(played), lines: vec![line], exact: true, ..Report::default() },
+            );
+        }
         let mut report = self.search_among(game, &[], None);
         let mut own = report.lines[0].clone();
         if report.best_move != Some(played) {
@@ -102,12 +123,25 @@ impl Reviewer<'_> {
             report.lines = vec![own.clone()];
         }
         report.best_move = Some(report.lines[0].moves[0]);
+        unmarked(own, report)
+    }
 
-        let best = &report.lines[0];
-        let mistake = classify(best.score, own.score, report.exact);
-        let inaccuracy = seeming_inaccuracy(best.score, own.score);
-        let inaccuracy = inaccuracy.filter(|_| report.exact || self.confirms(game, best, &own));
-        Judgement { position: game.position(), played_line: own, report, mistake, inaccuracy }
+    fn mark(&mut self, game: &History, turn: &mut Judgement) {
+        let (best, own, exact) = (&mut turn.report.lines[0], &mut turn.played_line, turn.report.exact);
+        let draws = after(game, own.moves[0]).outcome().is_some_and(|outcome| outcome.winner.is_none());
+        turn.mistake = classify(best.score, own.score, exact, draws);
+        turn.inaccuracy = seeming_inaccuracy(best.score, own.score).filter(|_| exact || self.confirms(game, best, own));
+        if turn.mistake.is_some() || turn.inaccuracy.is_some() {
+            self.complete(game, if matches!(own.score, Score::Loss(_)) { own } else { best });
+        }
+    }
+
+    /// Follows a proved line to the end of the game, since a mark's explanation is read off that end.
+    fn complete(&mut self, game: &History, line: &mut Line) {
+        let has_end = game.outcomes_along(&line.moves).last().flatten().is_some();
+        if let Some(found) = line.score.turns().filter(|_| !has_end).and_then(|turns| self.within(game, line, turns)) {
+            *line = found;
+        }
     }
 
     /// A search that does not end on a bound.
@@ -122,11 +156,19 @@ impl Reviewer<'_> {
     /// Replaces estimates by what the later turns and the prover show.
     fn add_proofs(&mut self, game: &History, report: &mut Report, own: &mut Line, later: Option<Line>) {
         let (mover, played) = (game.position().side_to_move(), own.moves[0]);
-        if let Some(later) = later.filter(|later| is_estimate(own.score) || length(later.score) < length(own.score)) {
+        if let Some(later) = later.filter(|later| is_estimate(own.score) || later.score.turns() < own.score.turns()) {
             *own = later;
         }
         if let Some(shortest) = self.shortest(game, own) {
             *own = shortest;
+        }
+        if let (Score::Win(_), Score::Centipawns(estimate)) = (report.lines[0].score, own.score) {
+            // Whether the turn has let the win go is a matter for a proof. The likelier one is tried first.
+            let (next, likelier) = (after(game, played), if estimate > 0 { mover } else { !mover });
+            let mut winners = [likelier, !likelier].into_iter().filter(|_| next.outcome().is_none());
+            if let Some(reply) = winners.find_map(|winner| self.prove(&next, winner, 1)) {
+                *own = reply.preceded_by(played);
+            }
         }
         let others: Vec<Move> = game.position().legal_moves().into_iter().filter(|&turn| turn != played).collect();
         if report.best_move == Some(played) && own.score < report.lines[0].score && !others.is_empty() {
@@ -142,7 +184,9 @@ impl Reviewer<'_> {
         {
             *best = win;
         } else if !is_won && (is_lost || estimate < 0) {
-            let Some(loss) = self.prove(game, !mover, if is_lost { BENEFIT_OF_DOUBT } else { 1 }) else {
+            let Some(loss) =
+                self.prove(game, !mover, if is_lost && estimate > HOPELESS { BENEFIT_OF_DOUBT } else { 1 })
+            else {
                 return;
             };
             (best.score, own.score) = (loss.score, own.score.min(loss.score));
@@ -161,12 +205,17 @@ impl Reviewer<'_> {
 
     /// The turn's line with its exact distance, if it is proved and the exhaustive search gets that far in time.
     fn shortest(&mut self, game: &History, line: &Line) -> Option<Line> {
-        let (turn, most) = (line.moves[0], length(line.score).filter(|&turns| turns > 2)?);
+        self.within(game, line, line.score.turns().filter(|&turns| turns > 2)? - 1)
+    }
+
+    /// The same if the game ends within `most` turns.
+    fn within(&mut self, game: &History, line: &Line, most: u32) -> Option<Line> {
+        let turn = line.moves[0];
         let found = match line.score {
-            Score::Win(_) => self.exhaust(game, &[turn], most - 1).lines.swap_remove(0),
-            _ => before(turn, &self.exhaust(&after(game, turn), &[], most - 2).lines[0])?,
+            Score::Win(_) => self.exhaust(game, &[turn], most).lines.swap_remove(0),
+            _ => before(turn, &self.exhaust(&after(game, turn), &[], most - 1).lines[0])?,
         };
-        Some(found).filter(|found| length(found.score).is_some_and(|turns| turns < most))
+        Some(found).filter(|found| found.score.turns().is_some_and(|turns| turns <= most))
     }
 
     /// A proved distance is only an upper bound. This proves that the longer of the two is as long as it seems.
@@ -189,42 +238,34 @@ impl Reviewer<'_> {
 }
 
 fn is_estimate(score: Score) -> bool {
-    length(score).is_none()
-}
-
-fn length(score: Score) -> Option<u32> {
-    match score {
-        Score::Win(turns) | Score::Loss(turns) => Some(turns),
-        Score::Centipawns(_) => None,
-    }
-}
-
-fn after(game: &History, turn: Move) -> History {
-    let mut next = game.clone();
-    next.push(turn);
-    next
+    score.turns().is_none()
 }
 
 /// The line of a turn, from a proved one of the position after it.
 fn before(turn: Move, next: &Line) -> Option<Line> {
-    let score = match next.score {
-        Score::Win(turns) => Score::Loss(turns + 1),
-        Score::Loss(turns) => Score::Win(turns + 1),
-        Score::Centipawns(_) => return None,
-    };
-    Some(Line::new(score, [&[turn], &next.moves[..]].concat()))
+    next.score.turns().map(|_| next.preceded_by(turn))
 }
 
-/// A turn that is proved to win leaves the opponent only losing ones, whatever the search of those has seen.
+/// What is proved of a turn holds for the next position, whatever the search of that has seen.
 fn carry_proofs_forward(judgements: &mut [Judgement]) {
-    let mut last = None;
+    let mut last: Option<&Line> = None;
     for turn in judgements {
-        if let Some(Score::Win(turns @ 2..)) = last {
-            let bound = Score::Loss(turns - 1);
-            turn.report.lines[0].score = turn.best().score.min(bound);
-            (turn.played_line.score, turn.mistake) = (turn.played_line.score.min(bound), None);
+        let (best, own) = (&mut turn.report.lines[0], &mut turn.played_line);
+        match last.filter(|_| !turn.report.exact).map(|line| (line.score, &line.moves[1..])) {
+            Some((Score::Win(turns @ 2..), _)) => {
+                let bound = Score::Loss(turns - 1);
+                (best.score, own.score) = (best.score.min(bound), own.score.min(bound));
+            }
+            Some((Score::Loss(turns), rest @ [reply, ..])) if is_estimate(best.score) => {
+                *best = Line::new(Score::Win(turns - 1), rest.to_vec());
+                turn.report.best_move = Some(*reply);
+                if own.moves[0] == *reply {
+                    own.clone_from(best);
+                }
+            }
+            _ => {}
         }
-        last = Some(turn.played_line.score);
+        last = Some(own);
     }
 }
 
@@ -240,7 +281,7 @@ mod tests {
         let judge = |(&(best, own), position): (&(Score, Score), crate::Position)| {
             let line = |score| Line::new(score, position.legal_moves()[..1].to_vec());
             let report = Report { lines: vec![line(best)], ..Report::default() };
-            let (mistake, inaccuracy) = (classify(best, own, false), seeming_inaccuracy(best, own));
+            let (mistake, inaccuracy) = (classify(best, own, false, false), seeming_inaccuracy(best, own));
             Judgement { position, played_line: line(own), report, mistake, inaccuracy }
         };
         scores.iter().zip(positions).map(judge).collect()
@@ -251,10 +292,8 @@ mod tests {
         let mut judgements = judged(&[(Score::Win(11), Score::Win(11)), (Score::Centipawns(-900), Score::Loss(6))]);
         carry_proofs_forward(&mut judgements);
         let reply = &judgements[1];
-        assert_eq!(
-            (reply.mistake, reply.best().score, reply.played_line.score),
-            (None, Score::Loss(10), Score::Loss(6))
-        );
+        let scores = (reply.best().score, reply.played_line.score);
+        assert_eq!((scores, classify(scores.0, scores.1, false, false)), ((Score::Loss(10), Score::Loss(6)), None));
     }
 
     #[test]

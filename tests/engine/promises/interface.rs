@@ -19,10 +19,11 @@ const COMMANDS: &str = "isready|uginewgame|ucinewgame|position startpos moves b1
     define small = { neutron = 'steps' }|review depth 1|solve nodes 9|text \"b1b4\"";
 
 /// Runs whose output has every field. Words in capitals stand for files, and a plus for a space.
-const JSON_RUNS: [&str; 11] = [
-    "analyse --depth 2 --multipv 2 --variant bobail",
+const JSON_RUNS: [&str; 12] = [
+    "analyse --depth 2 --multipv 2 --variant bobail --no-tables",
     "analyse --depth 5 --moves b1b4+c3d2,b5a4",
     "review REVIEW --depth 5",
+    "review GAMES --depth 3 --no-tables",
     "match --games 2 --depth 1 --variant bobail --openings BOOK --sprt elo0=0 elo1=5",
     "results GAMES --sprt elo0=0 elo1=5",
     "variants bobail",

@@ -1,0 +1,196 @@
+//! A review says only what is true, and says why.
+
+use std::collections::HashSet;
+
+use neutron::engine::jobs::{Job, PuzzlesRequest, ReviewRequest, ReviewedTurn};
+use neutron::engine::{Drawing, Theme};
+use neutron::rules::variants::parse_definition;
+use neutron::{Color, Control, Engine, History, Mistake, Move, Position, Reason, Record, Ruleset, Score, Variant};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use serde_json::{Value, json};
+
+use crate::process::{Process, command, run};
+
+fn review(engine: &mut Engine, game: &History, depth: u32) -> Vec<ReviewedTurn> {
+    let request = ReviewRequest { depth: Some(depth), nodes: Some(3000), ..ReviewRequest::default() };
+    request.run(engine, game, &Control::default(), &mut |_| {}).unwrap().turns
+}
+
+fn small_engine() -> Engine {
+    let mut engine = Engine::new().unwrap();
+    engine.set_hash(1).unwrap();
+    engine.set_table_path(None);
+    engine
+}
+
+/// Random turns that do not lose at once, for as long as there are any.
+fn careless_game(start: Position, rng: &mut Xoshiro256PlusPlus) -> History {
+    let mut game = History::new(start);
+    while game.outcome().is_none() && game.moves().len() < 12 {
+        let (position, mut turns) = (game.position(), game.position().legal_moves());
+        let tried: Vec<Move> = turns.sample(rng, 3).copied().collect();
+        turns = tried.iter().copied().filter(|&turn| position.play(turn).outcome().is_none()).collect();
+        game.push(*turns.first().unwrap_or(&tried[0]));
+    }
+    game
+}
+
+fn winner(position: &Position) -> Option<Color> {
+    position.outcome()?.winner
+}
+
+/// Plays out a line that `side` is said to win, and holds the theme, the sentence and the drawing to what happens.
+fn replay(start: Position, line: &[Move], side: Color, theme: Theme, why: &str, drawing: Option<&Drawing>) {
+    let after = |turns: &[Move]| turns.iter().fold(start, |position, &turn| position.play(turn));
+    let (before, end) = (after(&line[..line.len() - 1]), after(line));
+    let context = format!("{start:?} {line:?} {theme:?} {why}");
+    let Some(drawing) = drawing else { return assert_eq!(theme, Theme::ForcedWin, "{context}") };
+    let board = start.ruleset().position(&drawing.fen).unwrap();
+    assert!(winner(&end) == Some(side) && line[..drawing.turns] == drawing.moves, "{context}");
+    assert!(board == after(&drawing.moves) || theme == Theme::TwoLanes && !board.neutron_due(), "{context}");
+    for lane in &drawing.lanes {
+        let is_clear = lane[1..].iter().all(|&square| board.piece_at(square).is_none());
+        let goal = lane.last().unwrap();
+        assert!(board.piece_at(lane[0]) == Some('*') && is_clear && why.contains(&goal.to_string()), "{context}");
+        let is_low = (side == Color::White) != start.ruleset().has_far_goal();
+        assert_eq!(goal.rank(), if is_low { 0 } else { start.ruleset().ranks() - 1 }, "{context}");
+    }
+    let (reason, last_mover) = (end.outcome().unwrap().reason, before.side_to_move());
+    let all_lose = before.legal_moves().iter().all(|&turn| winner(&before.play(turn)) == Some(side));
+    let marked: String = drawing.squares.iter().map(|&square| board.piece_at(square).unwrap()).collect();
+    let holds = match theme {
+        Theme::OpenLane => reason == Reason::NeutronHome && last_mover == side && drawing.lanes.len() == 1,
+        Theme::TwoLanes => reason == Reason::NeutronHome && last_mover == side && drawing.lanes.len() > 1,
+        Theme::ForcedHome => reason == Reason::NeutronHome && last_mover != side && all_lose,
+        Theme::OwnGoal => reason == Reason::NeutronHome && last_mover != side && !all_lose,
+        Theme::Trapped => reason == Reason::NoLegalTurn && marked.starts_with('*') && marked.len() > 2,
+        Theme::Blocked => reason == Reason::NoLegalTurn,
+        Theme::ThreeInARow => {
+            reason == Reason::ThreeInARow && marked == if side == Color::White { "PPP" } else { "ppp" }
+        }
+        Theme::Checkmate => reason == Reason::Checkmate && marked == "k",
+        _ => false,
+    };
+    assert!(holds, "{context}");
+}
+
+#[test]
+fn every_explanation_comes_true_when_its_line_is_played() {
+    let (mut engine, mut rng, mut themes) = (small_engine(), Xoshiro256PlusPlus::seed_from_u64(1), HashSet::new());
+    let odd = ["{ start = 'pppp/1x2/1*2/4/PPPP w p' }", "{ neutron-lines = 'orthogonal', pawn = 'steps' }"];
+    let odd = odd.map(|text| parse_definition("odd", text).unwrap());
+    for ruleset in Ruleset::built_in().chain(odd) {
+        for _ in 0..if ruleset.files() > 5 { 1 } else { 3 } {
+            for turn in review(&mut engine, &careless_game(ruleset.start(), &mut rng), 3) {
+                let is_proved = turn.score.turns().or(turn.bestscore.turns()).is_some();
+                assert_eq!(turn.why.is_some(), turn.mark.is_some() && is_proved, "{turn:?}");
+                let Some((theme, why)) = turn.theme.zip(turn.why) else { continue };
+                let loses = matches!(turn.score, Score::Loss(_));
+                let (line, side) = if loses { (turn.pv, !turn.side) } else { (turn.bestpv, turn.side) };
+                replay(ruleset.position(&turn.fen).unwrap(), &line, side, theme, &why, turn.drawing.as_ref());
+                themes.insert(theme);
+            }
+        }
+        let stock = PuzzlesRequest { count: 1000, games: 0, ..PuzzlesRequest::default() };
+        let game = History::new(ruleset.start());
+        for puzzle in stock.run(&mut engine, &game, &Control::default(), &mut |_| {}).unwrap().puzzles {
+            if puzzle.turns.is_some() {
+                replay(
+                    puzzle.fen,
+                    &puzzle.pv,
+                    puzzle.fen.side_to_move(),
+                    puzzle.theme,
+                    &puzzle.why,
+                    puzzle.drawing.as_ref(),
+                );
+            }
+            themes.insert(puzzle.theme);
+        }
+    }
+    let common = [Theme::OpenLane, Theme::TwoLanes, Theme::Trapped, Theme::ForcedHome, Theme::ThreeInARow];
+    assert!(common.iter().all(|theme| themes.contains(theme)), "{themes:?}");
+}
+
+fn reviewed(variant: &str, game: &str, more: &[&str]) -> Vec<Value> {
+    let ended = run(&[&["review", "-", "--variant", variant, "--json", "--nodes", "5000"], more].concat(), game);
+    ended.json()[0]["turns"].as_array().unwrap().clone()
+}
+
+#[test]
+fn the_sentence_names_the_lane_or_the_trap() {
+    let turn = &reviewed("neutron", "b1b4 c3c2,a5a2", &[])[1];
+    assert_eq!(turn["why"], "This leaves the diagonal from c2 to b1 open: White sends the neutron to b1.");
+    assert_eq!(turn["drawing"]["lanes"], json!([["c2", "b1"]]));
+    let turn = &reviewed("neutron", "b1b4 c3c2,a5a2 c2c4,c1e3", &[])[2];
+    assert!(turn["theme"] == "trapped" && turn["mark"] == "??", "{turn}");
+}
+
+#[test]
+fn without_a_table_no_claim_contradicts_the_solution() {
+    let (mut solved, mut bare) = (small_engine(), small_engine());
+    bare.set_use_tables(false);
+    let (mut rng, mut claims) = (Xoshiro256PlusPlus::seed_from_u64(2), 0);
+    for _ in 0..10 {
+        let game = careless_game(Variant::Neutreeko.start(), &mut rng);
+        for (exact, searched) in review(&mut solved, &game, 1).iter().zip(review(&mut bare, &game, 5)) {
+            if matches!(searched.mistake, Some(Mistake::ThrewWin | Mistake::MissedWin)) {
+                assert_eq!(exact.mistake, Some(Mistake::ThrewWin), "{searched:?}");
+                claims += 1;
+            }
+            assert!(searched.score.turns().is_none() || searched.score.turns() >= exact.score.turns(), "{searched:?}");
+        }
+    }
+    assert!(claims > 0);
+}
+
+#[test]
+fn nothing_is_won_in_a_game_that_the_move_limit_has_ended() {
+    let fen = "ppppp/5/P1*2/5/PP1PP b n 251";
+    let analysed = &run(&["analyse", "--fen", fen, "--exact", "--json", "--depth", "3"], "").json()[0];
+    assert_eq!((&analysed["score"], &analysed["words"]), (&json!({ "cp": 0 }), &json!("Draw")));
+    assert!(run(&["analyse", "--fen", fen, "--depth", "3"], "").lines.iter().all(|line| !line.contains("wins")));
+
+    let puzzles = |number: u32, more: &[&str]| {
+        let game = format!("[FEN \"p4/5/1P3/2p2/Pp1P1 w p {number}\"]\n*");
+        run(&[&["puzzles", "-", "--variant", "neutreeko"], more].concat(), game).lines.len()
+    };
+    assert_eq!(
+        [puzzles(1, &[]), puzzles(240, &[]), puzzles(251, &[]), puzzles(251, &["--move-limit", "0"])],
+        [1, 0, 0, 1]
+    );
+    assert_eq!(reviewed("neutreeko", "p4/5/1P3/2p2/Pp1P1 w p 251\nd1e1", &[])[0]["mark"], Value::Null);
+}
+
+#[test]
+fn mirror_images_are_one_puzzle() {
+    let games = include_str!("../data/records/mirror-puzzles.pgn");
+    assert_eq!(run(&["puzzles", "-", "--variant", "neutreeko"], games).lines.len(), 2);
+}
+
+#[test]
+fn the_quiz_shows_a_solution_as_long_as_its_task_says() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("one.epd");
+    std::fs::write(&file, "3pp/3PP/PPP2/3*p/1p2p b n bm d2e3,e1d2; c0 \"Black wins in 6 turns\";").unwrap();
+    let quiz = run(&["play", "--variant", "bobail", "--depth", "4", "--puzzles", file.to_str().unwrap()], "skip\n");
+    let solution = quiz.lines.iter().find_map(|line| line.split_once("The solution: ")).unwrap().1;
+    assert_eq!(solution.split(' ').count(), 6, "{solution}");
+}
+
+#[test]
+fn a_killed_review_keeps_its_finished_games_and_a_second_one_is_kept_out() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("out.pgn");
+    let args = ["review", "-", "--json", "--depth", "1", "--pgn", file.to_str().unwrap()];
+    let mut first = Process::start(command(&args));
+    first.send("[Event \"a\"]\n\n1. b1b4 *\n\n".repeat(3));
+    // A game is in the file before the next is printed.
+    (0..2).for_each(|_| _ = first.until("{"));
+    let second = run(&args, "");
+    assert!(second.status == Some(1) && second.errors.contains("another run"), "{second:?}");
+    drop(first);
+    let kept = std::fs::read(&file).unwrap();
+    assert!(Record::read(&kept[..], Variant::Neutron).map(Result::unwrap).count() >= 1);
+}
