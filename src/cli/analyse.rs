@@ -8,7 +8,7 @@ use std::thread;
 
 use serde_json::json;
 
-use super::common::{EncodingArg, EngineArgs, PositionArgs, hash_parser, threads_parser};
+use super::common::{EncodingArg, EngineArgs, NumberingArg, PositionArgs, hash_parser, threads_parser, warn_about};
 use super::files::keep_apart;
 use super::streams::note;
 use super::thinking::{ExactArg, ThinkingArgs, think};
@@ -17,6 +17,7 @@ use neutron::engine::wording::texts;
 use neutron::engine::{Engine, parallel};
 use neutron::record::{Listed, PositionList};
 use neutron::rules::Ruleset;
+use neutron::search::Score;
 use neutron::system::text::shortened;
 
 #[derive(clap::Args)]
@@ -26,6 +27,8 @@ pub struct Args {
     file: Option<PathBuf>,
     #[command(flatten)]
     position: PositionArgs,
+    #[command(flatten)]
+    numbering: NumberingArg,
     #[command(flatten)]
     encoding: EncodingArg,
     #[command(flatten)]
@@ -63,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Ok(args.print(&Analysis { listed: Listed::new(game), result })?);
     };
 
-    let positions = PositionList::new(args.encoding.open(path)?, variant);
+    let positions = PositionList::new(args.encoding.open(path)?, variant).with_numbering(args.numbering.into());
     let threads = args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     let engines = (0..threads).map(|_| args.engine(variant, 1)).collect::<Result<_, _>>()?;
     let thinking = args.thinking.clone();
@@ -78,6 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         any = true;
         match analysis {
             Ok(analysis) => {
+                warn_about(&analysis.listed);
                 status = if args.print(&analysis)? == ExitCode::SUCCESS { status } else { ExitCode::FAILURE };
                 (solved, tests) =
                     analysis.is_solved().map_or((solved, tests), |is| (solved + u32::from(is), tests + 1));
@@ -128,7 +132,12 @@ impl Analysis {
     }
 
     fn is_solved(&self) -> Option<bool> {
-        self.listed.is_solved_by(self.result.bestmove)
+        let mate = match self.result.best.score {
+            Score::Win(turns) => Some(turns as i32),
+            Score::Loss(turns) => Some(-(turns as i32)),
+            Score::Centipawns(_) => None,
+        };
+        self.listed.is_solved_by(self.result.bestmove, mate)
     }
 
     fn json(&self) -> serde_json::Value {
@@ -163,11 +172,9 @@ impl Analysis {
                 )?;
             }
         }
-        let Listed { best, avoid, .. } = &self.listed;
         match self.is_solved() {
             Some(true) => writeln!(out, "Solved.")?,
-            Some(false) if best.is_empty() => writeln!(out, "Not solved: avoid {}.", texts(avoid).join(" and "))?,
-            Some(false) => writeln!(out, "Not solved: play {}.", texts(best).join(" or "))?,
+            Some(false) => writeln!(out, "Not solved: {}.", self.listed.task())?,
             None => {}
         }
         writeln!(out)

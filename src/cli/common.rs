@@ -12,7 +12,7 @@ use encoding_rs::Encoding;
 use super::files::Named;
 use super::streams::{bad_usage, note};
 use neutron::engine::Engine;
-use neutron::record::{self, Numbering, Reader};
+use neutron::record::{self, Listed, Numbering, Reader};
 use neutron::rules::variants::Catalog;
 use neutron::rules::{Color, History, Ruleset, Variant};
 
@@ -63,14 +63,30 @@ enum Rank {
     Top,
 }
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct NumberingArg {
+    /// The rank on which the text has White begin: the bottom one, rank 1, or the top one
+    #[arg(long, value_enum, value_name = "RANK", default_value = "auto", ignore_case = true)]
+    white_rank: Rank,
+}
+
+impl From<NumberingArg> for Numbering {
+    fn from(arg: NumberingArg) -> Self {
+        match arg.white_rank {
+            Rank::Auto => Self::Either,
+            Rank::Bottom => Self::Usual,
+            Rank::Top => Self::Reversed,
+        }
+    }
+}
+
 /// How to read a file of games.
 #[derive(clap::Args)]
 pub struct RecordArgs {
     #[command(flatten)]
     pub variant: VariantArg,
-    /// The rank on which the text has White begin: the bottom one, rank 1, or the top one
-    #[arg(long, value_enum, value_name = "RANK", default_value = "auto", ignore_case = true)]
-    white_rank: Rank,
+    #[command(flatten)]
+    numbering: NumberingArg,
     #[command(flatten)]
     encoding: EncodingArg,
 }
@@ -78,13 +94,14 @@ pub struct RecordArgs {
 impl RecordArgs {
     pub fn reader(&self, path: &Path) -> anyhow::Result<Reader<impl BufRead + use<>>> {
         let (variant, catalog) = self.variant.read()?;
-        let numbering = match self.white_rank {
-            Rank::Auto => Numbering::Either,
-            Rank::Bottom => Numbering::Usual,
-            Rank::Top => Numbering::Reversed,
-        };
-        Ok(Reader::new(self.encoding.open(path)?, variant, &catalog, numbering))
+        Ok(Reader::new(self.encoding.open(path)?, variant, &catalog, self.numbering.into()))
     }
+}
+
+/// Tells the user what the reader has had to assume about a position.
+pub fn warn_about(listed: &Listed) {
+    let place = if listed.line > 0 { format!("line {}", listed.line) } else { "--moves".to_owned() };
+    listed.warnings.iter().for_each(|warning| note(format_args!("warning: {place}: {warning}")));
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -164,7 +181,9 @@ impl PositionArgs {
         let variant = self.variant.read_only_game()?.0;
         let start = variant.position_or_start(self.fen.as_deref());
         let start = start.with_context(|| format!("--fen is not a position of {variant}"))?;
-        record::play_moves(start, self.moves.as_deref().unwrap_or_default()).context("--moves")
+        let listed = Listed::from_moves(start, self.moves.as_deref().unwrap_or_default()).context("--moves")?;
+        warn_about(&listed);
+        Ok(listed.game)
     }
 }
 

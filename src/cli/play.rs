@@ -131,6 +131,9 @@ impl Sitting {
                 Ok(())
             }
             Err(fault @ Fault::Ambiguous { .. }) => writeln!(self.out, "{fault}."),
+            Err(fault) if fault.advice().is_some() => {
+                writeln!(self.out, "'{}' is not a legal move: {}.", excerpt(text), fault.advice().unwrap_or_default())
+            }
             _ => writeln!(
                 self.out,
                 "'{}' is not a legal move. {}Type moves for all of them.",

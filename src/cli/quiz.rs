@@ -6,14 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::common::EncodingArg;
+use super::common::{EncodingArg, warn_about};
 use super::drawing;
 use super::thinking::think;
 use neutron::engine::Engine;
 use neutron::engine::jobs::SearchRequest;
 use neutron::engine::puzzles::variant_in;
 use neutron::engine::wording::texts;
-use neutron::record::{PositionList, Typed, typed_turn};
+use neutron::record::{Fault, PositionList, Typed, typed_turn};
 use neutron::rules::{History, Move, Ruleset, Step};
 use neutron::system::text::{LongLine, excerpt, read_line, shortened};
 
@@ -35,6 +35,7 @@ pub fn run(
 ) -> Result<ExitCode> {
     let puzzles = PositionList::new(EncodingArg::default().open(file)?, variant).collect::<Result<Vec<_>, _>>();
     let mut puzzles = puzzles.with_context(|| format!("{} is not a list of puzzles of {variant}", file.display()))?;
+    puzzles.iter().for_each(warn_about);
     puzzles.retain(|puzzle| !puzzle.best.is_empty());
     ensure!(!puzzles.is_empty(), "{} has no position with a `bm`", file.display());
     // The boards of several games look alike.
@@ -66,7 +67,7 @@ pub fn run(
         };
         match ask(&puzzle.game, puzzle.best[0], out)? {
             Reply::Quit => break,
-            Reply::Turn(turn) if puzzle.is_solved_by(Some(turn)) == Some(true) => {
+            Reply::Turn(turn) if puzzle.best.contains(&turn) => {
                 writeln!(out, "Right: {}", line_of(turn))?;
                 solved += 1;
             }
@@ -100,7 +101,10 @@ fn ask(game: &History, solution: Move, out: &mut impl Write) -> Result<Reply> {
             }
             (_, Ok(Some(Typed::Turn(turn)))) => return Ok(Reply::Turn(turn)),
             (_, Ok(Some(Typed::Half(step)))) => first = Some(step),
-            _ => writeln!(out, "'{}' is not a legal move; write one like c3a3,c1c4 or b1b4.", excerpt(&line.text))?,
+            (_, typed) => {
+                let advice = typed.as_ref().err().and_then(Fault::advice).unwrap_or("write one like c3a3,c1c4 or b1b4");
+                writeln!(out, "'{}' is not a legal move: {advice}.", excerpt(&line.text))?;
+            }
         }
     }
 }

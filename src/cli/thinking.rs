@@ -20,9 +20,9 @@ pub struct ThinkingArgs {
     nodes: Option<u64>,
     #[command(flatten)]
     pub knowledge: KnowledgeArgs,
-    /// A Neutron game is drawn when the move number passes this; 0 means never
-    #[arg(long, value_name = "N", default_value_t = History::DEFAULT_MOVE_LIMIT)]
-    move_limit: u32,
+    /// A Neutron game is drawn when the move number passes this; 0 means never [default: a game's MoveLimit tag, or 250]
+    #[arg(long, value_name = "N")]
+    move_limit: Option<u32>,
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -43,7 +43,7 @@ impl ThinkingArgs {
 
     /// The game under the move limit that was asked for.
     pub fn limited(&self, mut game: History) -> History {
-        game.set_move_limit(self.move_limit);
+        game.set_move_limit(self.move_limit.unwrap_or(game.move_limit()));
         game
     }
 }

@@ -31,7 +31,7 @@ impl Branch {
             },
             Token::Group { tokens, attached } => return self.group(tokens, *attached, line),
             _ => {
-                let mut position = self.replay.position;
+                let mut position = self.replay.position();
                 for mv in self.replay.take(token, line)? {
                     let (glyphs, comment) = mem::take(&mut self.early);
                     self.variation.turns.push(AnnotatedMove { glyphs, comment, ..AnnotatedMove::new(mv) });

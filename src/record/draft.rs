@@ -4,14 +4,13 @@ use std::mem;
 
 use super::branch::Branch;
 use super::lexer::{Token, flatten};
+use super::numbering::{REVERSED, merit};
 use super::replay::Replay;
 use super::start::parse_fen;
 use super::words::{self, ClosingWords};
-use super::{Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record};
+use super::{Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record, abstract_play};
 use crate::rules::variants::{Catalog, parse_definition};
-use crate::rules::{Family, Position, Ruleset};
-
-const REVERSED: &str = "the ranks are read as numbered from the other end, since only so is the game legal";
+use crate::rules::{Family, Position, Ruleset, UnknownVariant, Variant};
 
 /// What holds for the games of a text unless they say otherwise.
 #[derive(Clone)]
@@ -41,6 +40,8 @@ pub struct Draft {
     /// The tags that give the start, each with its line. They are read when the tags end, since their order is free.
     pub variant: Option<(String, usize)>,
     definition: Option<(String, usize)>,
+    /// Other programs name the game in `Game`, and the changes to its rules in `Variant` or `Variants`.
+    game: Option<(String, usize)>,
     fen: Option<(String, usize)>,
     /// What the words after the last turn say.
     ending: Option<ClosingWords>,
@@ -63,6 +64,7 @@ impl Draft {
             tag_names: Vec::new(),
             variant: None,
             definition: None,
+            game: None,
             fen: None,
             ending: None,
             notes: Vec::new(),
@@ -95,8 +97,13 @@ impl Draft {
         }
         let key = name.to_ascii_lowercase();
         self.after_gap = false;
+        // A `Game` tag may also hold a number or a title.
+        if key == "game" && self.context.catalog.find_loosely(&value).is_ok() {
+            self.game = Some((value.clone(), line));
+        }
         let slot = match key.as_str() {
             "variant" => Some(&mut self.variant),
+            "variants" if self.variant.is_none() && !value.trim().is_empty() => Some(&mut self.variant),
             "variantdefinition" => Some(&mut self.definition),
             "fen" => Some(&mut self.fen),
             _ => None,
@@ -115,14 +122,26 @@ impl Draft {
 
     /// The game's variant, as far as the heading has got. Its own definition comes before any variant of that name.
     pub fn ruleset(&self) -> Result<Ruleset, ReadError> {
-        let (found, line) = match (&self.variant, &self.definition) {
-            (name, Some((text, line))) => {
+        let Context { catalog, variant: default, .. } = &self.context;
+        let (found, line) = match (&self.variant, &self.definition, &self.game) {
+            (name, Some((text, line)), _) => {
                 (parse_definition(name.as_ref().map_or("unnamed", |name| name.0.trim()), text), line)
             }
-            (Some((name, line)), None) => {
-                (self.context.catalog.find_loosely(name).map_err(|error| error.to_string()), line)
+            (Some((name, line)), None, game) => {
+                let labels = name.split([',', ';', '|']);
+                let combined = |unknown: UnknownVariant| match game {
+                    Some((game, _)) => abstract_play::ruleset(game, labels, catalog),
+                    None => abstract_play::ruleset("neutron", labels, catalog).map_err(|_| unknown.to_string()),
+                };
+                (catalog.find_loosely(name).or_else(combined), line)
             }
-            (None, None) => return Ok(self.context.variant),
+            (None, None, Some((game, line))) => {
+                // "Neutron" does not say which, so a Neutron that the user has chosen holds.
+                let is_chosen = |named: Ruleset| named == Variant::Neutron.into() && default.name().contains("neutron");
+                let named = catalog.find_loosely(game).map_err(|error| error.to_string());
+                (named.map(|named| if is_chosen(named) { *default } else { named }), line)
+            }
+            (None, None, None) => return Ok(*default),
         };
         found.map_err(|cause| ReadError { line: *line, fault: Fault::BadStart(cause) })
     }
@@ -162,19 +181,12 @@ impl Draft {
     }
 
     fn readings_from(&self, start: Position) -> Vec<Reading> {
-        // A FEN has already said which way up the board is.
-        let may_turn = start == start.ruleset().start() && start.ruleset().family() != Family::NeutralKing;
-        let ways: &[bool] = match self.context.numbering {
-            Numbering::Either if may_turn => &[false, true],
-            Numbering::Either | Numbering::Usual => &[false],
-            Numbering::Reversed => &[true],
-        };
         let reading = |&reversed| Reading {
             branch: Branch::new(Replay::new(start, reversed), self.is_pgn()),
             reversed,
             error: None,
         };
-        ways.iter().map(reading).collect()
+        self.context.numbering.ways(start).iter().map(reading).collect()
     }
 
     pub fn take(&mut self, token: Token, line: usize) {
@@ -221,7 +233,7 @@ impl Draft {
             let turns = self.readings.iter().map(|reading| reading.branch.variation.turns.len()).max();
             return value == 1 && dots < 2 && (is_broken || turns > Some(1) || !self.notes.is_empty());
         }
-        let is_over = replays.iter().any(|replay| replay.position.outcome().is_some());
+        let is_over = replays.iter().any(|replay| replay.position().outcome().is_some());
         let continues = !is_broken && (replays.iter().any(Replay::is_mid_turn) || self.goes_on_with(tokens));
         (is_over || self.after_gap) && !continues && Self::new(&self.context).goes_on_with(tokens)
     }
@@ -236,32 +248,27 @@ impl Draft {
         if let Some(error) = self.error.take() {
             return Some(Err(error));
         }
-        // The one that gets furthest, and the usual one of two that get as far.
-        let readings = mem::take(&mut self.readings).into_iter().map(Reading::ended).rev();
-        let merit = |reading: &Reading| {
-            // An ambiguous turn is a legal one, so the other numbering is not the only one that fits.
-            let is_open =
-                !reading.reversed && matches!(reading.error, Some(ReadError { fault: Fault::Ambiguous { .. }, .. }));
-            (is_open, reading.error.is_none(), reading.branch.variation.turns.len())
-        };
-        let best = readings.max_by_key(merit)?;
+        let readings = mem::take(&mut self.readings).into_iter().map(Reading::ended);
+        let best = readings.max_by_key(|Reading { branch, reversed, error }| {
+            merit(*reversed, error.as_ref().map(|error| &error.fault), branch.variation.turns.len())
+        })?;
         let is_guess = best.reversed && self.context.numbering == Numbering::Either;
         if let Some(error) = best.error {
             return Some(Err(self.explain(error, is_guess)));
         }
 
         let (Branch { replay, variation, .. }, mut record) = (best.branch, self.record);
+        let mover = replay.position().side_to_move();
         super::append(&mut record.comment, &variation.comment);
         record.turns = variation.turns;
         record.warnings.extend(is_guess.then(|| REVERSED.to_owned()).into_iter().chain(replay.doubts));
+        record.warnings.extend(record.played_past_draw());
         let own = record.start.ruleset();
-        let other = self.mentioned.filter(|&other| other != own && self.variant.is_none());
+        let other = self.mentioned.filter(|&other| other != own && self.variant.is_none() && self.game.is_none());
         record.warnings.extend(other.map(|other| format!("the text speaks of {other}, but is read as {own}")));
         record.result = match (record.result, self.ending) {
             (GameResult::Unfinished, Some(ClosingWords::Result(result))) => result,
-            (GameResult::Unfinished, Some(ClosingWords::Resignation)) => {
-                GameResult::Win(!replay.position.side_to_move())
-            }
+            (GameResult::Unfinished, Some(ClosingWords::Resignation)) => GameResult::Win(!mover),
             (result, _) => result,
         };
         Some(Ok(record))
@@ -283,12 +290,8 @@ impl Draft {
         let others: Vec<_> =
             self.context.catalog.all().filter(|_| is_from_start).filter(is_legal_in).map(Ruleset::name).collect();
         error.fault = match error.fault {
-            Fault::Illegal { number, side, text, variant, legal, .. } if !others.is_empty() => {
-                Fault::Illegal { number, side, text, variant, elsewhere: others, legal }
-            }
-            fault if !others.is_empty() => Fault::OtherGame { fault: Box::new(fault), elsewhere: others },
-            fault if is_reversed => Fault::Reversed(Box::new(fault)),
-            fault => fault,
+            fault if is_reversed && others.is_empty() => Fault::Reversed(Box::new(fault)),
+            fault => fault.unless_in(others),
         };
         error
     }

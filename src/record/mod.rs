@@ -1,6 +1,6 @@
-//! Game records: PGN out; PGN, typed games and position lists in.
-#![allow(missing_docs)]
+//! Game records: PGN out; PGN, Abstract Play's JSON, typed games and position lists in.
 
+mod abstract_play;
 mod algebraic;
 mod branch;
 mod draft;
@@ -9,6 +9,7 @@ mod fault;
 mod lexer;
 mod lines;
 mod list;
+mod numbering;
 mod prose;
 mod read;
 mod replay;
@@ -22,15 +23,17 @@ mod write;
 use std::fmt;
 use std::io::BufRead;
 
-pub use epd::to_epd;
-pub use fault::{Fault, ReadError};
-pub use lines::{Lines, open};
+pub use epd::{quoted, to_epd};
+pub use fault::{Fault, ReadError, WrittenTurn};
+pub(crate) use lines::Lines;
+pub use lines::open;
 pub use list::{Listed, PositionList, Typed, play_moves, play_steps, typed_turn};
+pub use numbering::Numbering;
 pub use read::Reader;
 pub use tags::is_free_tag;
 
 use crate::rules::variants::Catalog;
-use crate::rules::{Color, History, Move, Outcome, Position, Ruleset};
+use crate::rules::{Color, History, Move, Outcome, Position, Reason, Ruleset};
 
 /// The most bytes in one game, comments included.
 pub const MAX_GAME: usize = 8 << 20;
@@ -95,18 +98,6 @@ pub enum GameResult {
     Unfinished,
 }
 
-/// On which rank a text has White begin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Numbering {
-    /// Rank 1, unless a game is legal only the other way.
-    #[default]
-    Either,
-    /// Rank 1.
-    Usual,
-    /// The top rank.
-    Reversed,
-}
-
 impl Record {
     /// A game with no turns yet.
     pub fn new(start: Position) -> Self {
@@ -114,7 +105,7 @@ impl Record {
         Self { tags: Vec::new(), start, comment, turns: Vec::new(), result, warnings: Vec::new() }
     }
 
-    /// Reads PGN, or games as people type them. `variant` is that of the games which name none. A game with a fault is
+    /// Reads PGN, Abstract Play's JSON, or games as people type them. `variant` is that of the games which name none. A game with a fault is
     /// an error, and the reading goes on with the next.
     ///
     /// ```
@@ -157,12 +148,41 @@ impl Record {
         record
     }
 
-    /// The game with all its turns played.
+    /// The game with all its turns played, under its own [move limit](Self::move_limit) if it has one.
     pub fn history(&self) -> History {
         let mut history = History::new(self.start);
+        history.set_move_limit(self.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT));
         self.turns.iter().for_each(|turn| history.push(turn.mv));
         history
     }
+
+    /// The number in the `MoveLimit` tag, where 0 is no limit.
+    pub fn move_limit(&self) -> Option<u32> {
+        self.tag("MoveLimit")?.trim().parse().ok()
+    }
+
+    fn played_past_draw(&self) -> Option<String> {
+        played_past_draw(self.start, self.turns.iter().map(|turn| turn.mv), self.move_limit().unwrap_or(0))
+    }
+}
+
+/// A warning that says where the rules had drawn a game which goes on.
+fn played_past_draw(start: Position, turns: impl ExactSizeIterator<Item = Move>, move_limit: u32) -> Option<String> {
+    let (mut game, count) = (History::new(start), turns.len());
+    game.set_move_limit(move_limit);
+    for (played, turn) in (1..count).zip(turns) {
+        let (number, side) = (game.position().move_number(), game.position().side_to_move());
+        game.push(turn);
+        let what = match game.outcome().map(|outcome| outcome.reason) {
+            Some(Reason::Repetition) => "the position stands for the third time, a draw by threefold repetition".into(),
+            Some(reason) => format!("the game is drawn ({reason})"),
+            None => continue,
+        };
+        return Some(format!(
+            "after move {number} for {side}, turn {played} of {count}, {what}; but the record goes on"
+        ));
+    }
+    None
 }
 
 impl AnnotatedMove {
@@ -193,6 +213,7 @@ impl GameResult {
         winner.map_or(Self::Draw, Self::Win)
     }
 
+    /// Reads `1-0`, `0-1`, `1/2-1/2` or `*`, and their common other spellings.
     pub fn parse(text: &str) -> Option<Self> {
         match text {
             "1-0" | "1:0" => Some(Self::Win(Color::White)),

@@ -7,7 +7,7 @@ use super::words::{self, ClosingWords, squares_in};
 /// So many words in a row are no misspelt move.
 const SENTENCE: usize = 3;
 
-pub enum Kind {
+pub enum LineKind {
     Moves,
     /// A title or a remark.
     Prose,
@@ -16,12 +16,12 @@ pub enum Kind {
 }
 
 /// `is_move` says whether a word would be a move by itself, here.
-pub fn kind_of(line: &str, tokens: &[Token], in_game: bool, is_move: impl Fn(&str) -> bool) -> Kind {
+pub fn kind_of(line: &str, tokens: &[Token], in_game: bool, is_move: impl Fn(&str) -> bool) -> LineKind {
     let flat = flatten(tokens);
     let steps: Vec<&str> = flat.iter().filter_map(|token| step(token)).collect();
     let first_stranger = flat.iter().position(|token| token.is_stranger());
     let is_moves = match (&steps[..], tokens) {
-        ([], _) if is_diagram(line, &flat) => return Kind::Diagram,
+        ([], _) if is_diagram(line, &flat) => return LineKind::Diagram,
         ([], [Token::Number { value, dots: 1.. }, rest @ ..]) => {
             first_stranger.is_none() || in_game && *value < 1000 || *value == 1 && rest.len() == 1
         }
@@ -35,7 +35,7 @@ pub fn kind_of(line: &str, tokens: &[Token], in_game: bool, is_move: impl Fn(&st
         }
         _ => true,
     };
-    if is_moves { Kind::Moves } else { Kind::Prose }
+    if is_moves { LineKind::Moves } else { LineKind::Prose }
 }
 
 fn step(token: &Token) -> Option<&str> {

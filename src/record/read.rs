@@ -1,4 +1,4 @@
-//! One streaming reader for PGN and for games as people type them. It finds where each game begins and ends.
+//! One streaming reader for PGN, Abstract Play's JSON and games as people type them. It finds where each game begins and ends.
 
 use std::collections::VecDeque;
 use std::io::BufRead;
@@ -7,10 +7,10 @@ use std::mem;
 use super::draft::{Context, Draft};
 use super::lexer::{Lexer, Token};
 use super::lines::Lines;
-use super::prose::{self, Kind};
+use super::prose::{self, LineKind};
 use super::start::{find_start, split_start};
 use super::words::{ClosingWords, squares_in};
-use super::{Fault, MAX_GAME, Numbering, ReadError, Record, tags};
+use super::{Fault, MAX_GAME, Numbering, ReadError, Record, abstract_play, tags};
 use crate::rules::Ruleset;
 use crate::rules::variants::Catalog;
 
@@ -39,8 +39,21 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// The bytes up to the end of the last line that closed a game with its result.
-    pub fn closed_at(&self) -> u64 {
+    pub(crate) fn closed_at(&self) -> u64 {
         self.closed_at
+    }
+
+    /// Reads the next JSON object or line. False at the end of the input.
+    fn advance(&mut self) -> Result<bool, Fault> {
+        let is_between_games = !self.draft.has_begun() && !self.draft.is_pgn() && self.lexer.open().is_none();
+        if is_between_games && let Some((line, object)) = self.lines.json_object()? {
+            let game = abstract_play::read(object.get(), &self.context.catalog);
+            self.ready.push_back(game.map_err(|fault| ReadError { line, fault }));
+            self.draft = Draft::new(&self.context);
+            return Ok(true);
+        }
+        let Some(line) = self.lines.next().transpose().map_err(|error| error.fault)? else { return Ok(false) };
+        self.line(&line).map(|()| true)
     }
 
     fn line(&mut self, line: &str) -> Result<(), Fault> {
@@ -121,13 +134,13 @@ impl<R: BufRead> Reader<R> {
         self.draft.note_mentions(&tokens);
         let is_move = |word: &str| self.draft.goes_on_with(&[Token::Step { text: word.to_owned(), comma: false }]);
         match prose::kind_of(line, &tokens, self.draft.has_begun(), is_move) {
-            Kind::Diagram if !opens_comment => {}
-            Kind::Prose if opens_comment => {
+            LineKind::Diagram if !opens_comment => {}
+            LineKind::Prose if opens_comment => {
                 let (words, comment) = line.split_at(line.find('{').unwrap_or(0));
                 self.draft.notes.push(words.to_owned());
                 return self.movetext(comment);
             }
-            Kind::Prose => {
+            LineKind::Prose => {
                 match prose::ending_of(&tokens)
                     .filter(|&ending| ending != ClosingWords::Unclear && self.draft.has_begun())
                 {
@@ -142,7 +155,7 @@ impl<R: BufRead> Reader<R> {
                     }
                 }
             }
-            Kind::Moves | Kind::Diagram => {
+            LineKind::Moves | LineKind::Diagram => {
                 let mut moves = tokens;
                 let preamble = prose::take_preamble(&mut moves);
                 if self.draft.has_begun() && !self.draft.is_pgn() && self.draft.is_followed_by_new_game(&moves) {
@@ -186,7 +199,7 @@ impl<R: BufRead> Reader<R> {
         self.draft.begin(None);
         // What ends the reading matters more than any earlier fault of the game.
         if fault.is_fatal() {
-            self.draft.error = Some(ReadError { line: self.lines.number, fault });
+            self.draft.error = Some(ReadError { line: self.lines.number.max(1), fault });
             self.finish();
             self.ended = true;
         } else {
@@ -213,10 +226,10 @@ impl<R: BufRead> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.ended {
-            match self.lines.next().map(|line| line.map_err(|error| error.fault).and_then(|line| self.line(&line))) {
-                Some(Ok(())) => {}
-                Some(Err(fault)) => self.fail(fault),
-                None => {
+            match self.advance() {
+                Ok(true) => {}
+                Err(fault) => self.fail(fault),
+                Ok(false) => {
                     self.finish();
                     self.ended = true;
                 }

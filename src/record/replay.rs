@@ -3,15 +3,13 @@
 
 use super::lexer::{Token, flatten};
 use super::words::{self, letters, squares_in};
-use super::{Fault, MAX_TURNS, ReadError, algebraic};
-use crate::rules::{Color, Family, Move, Position, Ruleset, Square, Step};
+use super::{Fault, MAX_TURNS, ReadError, WrittenTurn, algebraic};
+use crate::rules::{Color, Family, Move, Position, Ruleset, Square, Step, Viewpoint};
 use crate::system::text::excerpt;
 
 #[derive(Clone)]
 pub struct Replay {
-    pub position: Position,
-    /// Whether the ranks are numbered from the other end.
-    reversed: bool,
+    view: Viewpoint,
     turns: usize,
     turn: Begun,
     /// What has been read in a way that its writer may not have meant.
@@ -35,12 +33,16 @@ struct Begun {
 
 impl Replay {
     pub fn new(position: Position, reversed: bool) -> Self {
-        Self { position, reversed, turns: 0, turn: Begun::default(), doubts: Vec::new() }
+        Self { view: Viewpoint { position, reversed }, turns: 0, turn: Begun::default(), doubts: Vec::new() }
     }
 
     /// The same way of reading, from another position.
     pub fn at(&self, position: Position) -> Self {
-        Self::new(position, self.reversed)
+        Self::new(position, self.view.reversed)
+    }
+
+    pub fn position(&self) -> Position {
+        self.view.position
     }
 
     /// Takes a number, a step or a word, and returns the turns that it completes.
@@ -51,9 +53,9 @@ impl Replay {
             }
             // B and R are also the black, the blue and the red player.
             Token::Word { text, label } if *label || words::is_harmless(text) => {
-                let is_chess = self.position.ruleset().family() == Family::NeutralKing;
+                let is_chess = self.position().ruleset().family() == Family::NeutralKing;
                 let is_side = match text.to_lowercase().as_str() {
-                    "b" => *label && (!is_chess || self.position.side_to_move() == Color::Black),
+                    "b" => *label && (!is_chess || self.position().side_to_move() == Color::Black),
                     "r" => *label && !is_chess,
                     _ => false,
                 };
@@ -63,7 +65,7 @@ impl Replay {
             Token::Step { text, comma } => {
                 self.turn.words.push(text.clone());
                 self.turn.line = line;
-                return match self.position.ruleset().family() {
+                return match self.position().ruleset().family() {
                     Family::NeutralKing => self.read_chess(text),
                     Family::Neutron | Family::Neutreeko => self.read_steps(text, *comma),
                 };
@@ -95,21 +97,10 @@ impl Replay {
     /// Fails if the text stopped half-way through a turn.
     pub fn end(&self) -> Result<(), ReadError> {
         match self.half_turn().map(|first| self.beginning_with(first)[0]) {
-            Some(example) => {
-                let (number, side) = (self.position.move_number(), self.position.side_to_move());
-                let fault = Fault::HalfTurn { number, side, text: excerpt(&self.turn.words.join(",")), example };
-                Err(ReadError { line: self.turn.line, fault })
-            }
-            None if self.is_mid_turn() => Err(self.illegal()),
+            Some(example) => Err(self.error(Fault::HalfTurn(self.written(&self.turn.words), self.view.turn(example)))),
+            None if self.is_mid_turn() => Err(self.illegal(None, None, "the square to go to is missing")),
             None => Ok(()),
         }
-    }
-
-    fn turned(&self, square: Square) -> Square {
-        let last = self.position.ruleset().terrain().ranks - 1;
-        last.checked_sub(square.rank())
-            .filter(|_| self.reversed)
-            .map_or(square, |rank| Square::new(square.file(), rank))
     }
 
     fn read_steps(&mut self, word: &str, comma: bool) -> Result<Vec<Move>, ReadError> {
@@ -118,7 +109,9 @@ impl Replay {
         while !rest.is_empty() {
             rest = match rest {
                 [_, b'0'..=b'9', after @ ..] => {
-                    squares.push(self.turned(Square::parse(&rest[..2]).ok_or_else(|| self.illegal())?));
+                    let missing = || format!("the board has no square {}", String::from_utf8_lossy(&rest[..2]));
+                    let square = Square::parse(&rest[..2]).ok_or_else(|| self.illegal(None, None, &missing()))?;
+                    squares.push(self.view.square(square));
                     after
                 }
                 [letter, after @ ..]
@@ -132,7 +125,7 @@ impl Replay {
         }
         let is_vacated = |square| self.turn.first.is_some_and(|first| first.from() == square);
         if let [lone] = squares[..]
-            && self.position.piece_at(lone).is_some()
+            && self.position().piece_at(lone).is_some()
             && !is_vacated(lone)
         {
             self.turn.origin = Some(lone);
@@ -153,142 +146,153 @@ impl Replay {
 
     /// Where the one piece stands that can go to a square.
     fn origin_for(&self, target: Square) -> Result<Square, ReadError> {
-        if self.position.neutron_due() && self.turn.first.is_none() {
-            return Ok(self.position.neutral());
+        if self.position().neutron_due() && self.turn.first.is_none() {
+            return Ok(self.position().neutral());
         }
-        let mut turns = self.turn.first.map_or_else(|| self.position.legal_moves(), |first| self.beginning_with(first));
+        let mut turns =
+            self.turn.first.map_or_else(|| self.position().legal_moves(), |first| self.beginning_with(first));
         turns.retain(|turn| turn.paths().last().is_some_and(|path| path.1 == target));
         let origin = |turn: &Move| turn.paths().last().map(|path| path.0);
         let is_named = |turn: &Move| {
-            origin(turn).and_then(|at| self.position.piece_at(at)).map(|c| c.to_ascii_lowercase()) == self.turn.piece
+            origin(turn).and_then(|at| self.position().piece_at(at)).map(|c| c.to_ascii_lowercase()) == self.turn.piece
         };
         // B and R may be players, and G or X anything.
         if turns.iter().any(is_named) || self.turn.piece.is_some_and(|letter| "nkhc*".contains(letter)) {
             turns.retain(is_named);
         }
-        self.only(&turns).map(|turn| origin(&turn).unwrap_or(target))
+        self.only(&turns, Some(target)).map(|turn| origin(&turn).unwrap_or(target))
     }
 
     fn step(&mut self, from: Square, to: Square, goes_on: bool) -> Result<Option<Move>, ReadError> {
         let step = Step::new(from, to);
         let turn = self.turn.first.map_or(Move::new(step, Step::NONE), |first| Move::new(first, step));
-        if from != to && self.position.is_legal(turn) {
-            let moved = self.position.piece_at(from).map(|letter| letter.to_ascii_lowercase());
+        if from != to && self.position().is_legal(turn) {
+            let moved = self.position().piece_at(from).map(|letter| letter.to_ascii_lowercase());
             if let Some(named) = self.turn.piece.filter(|&named| "hc".contains(named) && moved != Some(named)) {
                 let (line, named) = (self.turn.line, named.to_ascii_uppercase());
+                let step = self.view.turn(Move::new(step, Step::NONE));
                 self.doubts.push(format!("line {line}: {step} is played, though its piece is no {named}"));
             }
             return self.play(turn).map(Some);
         }
         // A second step is waited for even after a wrong one, so that the error shows the whole turn.
-        if self.turn.first.is_none() && (goes_on || self.position.neutron_due()) {
+        if self.turn.first.is_none() && (goes_on || self.position().neutron_due()) {
             (self.turn.first, self.turn.piece) = (Some(step), None);
             return Ok(None);
         }
-        Err(self.illegal_as(Some(turn)))
+        // If a number has come between and the neutron moves again, the likelier slip is that a step is missing.
+        let begins_next = self.turn.first.is_some_and(|first| first.to() == from);
+        let (words, line) =
+            self.turn.before_number.filter(|_| begins_next).unwrap_or((self.turn.words.len(), self.turn.line));
+        self.turn.words.truncate(words);
+        let ReadError { fault, .. } = self.illegal(Some(step), None, "a piece move must follow the neutron's");
+        Err(ReadError { line, fault: fault.unless_in(self.allowing(turn)) })
     }
 
     fn read_chess(&mut self, word: &str) -> Result<Vec<Move>, ReadError> {
-        let lone = Square::parse(word.as_bytes()).map(|square| self.turned(square));
-        let is_movable = |square| {
-            let is_own = |c: char| c == 'k' || c.is_ascii_uppercase() == (self.position.side_to_move() == Color::White);
-            self.position.piece_at(square).is_some_and(is_own)
-        };
         let origin = self.turn.origin.take();
+        let lone = Square::parse(word.as_bytes()).map(|square| self.view.square(square));
+        let is_movable = |square| {
+            let is_own =
+                |c: char| c == 'k' || c.is_ascii_uppercase() == (self.position().side_to_move() == Color::White);
+            self.position().piece_at(square).is_some_and(is_own)
+        };
         // Only the king takes its mover's own men.
         if origin.is_none()
-            && lone.is_some_and(|at| is_movable(at) && (self.turn.piece != Some('k') || at == self.position.neutral()))
+            && lone
+                .is_some_and(|at| is_movable(at) && (self.turn.piece != Some('k') || at == self.position().neutral()))
         {
             self.turn.origin = lone;
             return Ok(Vec::new());
         }
-        let whole = origin.map_or(word.to_owned(), |origin| format!("{}{word}", self.turned(origin)));
-        let meanings = algebraic::meanings(&self.position, &whole, self.turn.piece, |square| self.turned(square));
-        let mut meanings = meanings
-            .ok_or_else(|| if squares_in(word) > 1 { self.illegal() } else { self.unreadable(word, self.turn.line) })?;
+        let whole = origin.map_or(word.to_owned(), |origin| format!("{}{word}", self.view.square(origin)));
+        let meanings =
+            algebraic::meanings(&self.position(), &whole, self.turn.piece, |square| self.view.square(square));
+        let mut meanings = meanings.ok_or_else(|| match squares_in(word) {
+            2.. => self.illegal(None, None, "it has not the form of a move on this board"),
+            _ => self.unreadable(word, self.turn.line),
+        })?;
         if meanings.is_empty() && origin.is_none() && self.turn.piece.is_none() {
-            meanings = self.position.legal_moves();
+            meanings = self.position().legal_moves();
             meanings.retain(|turn| turn.paths().all(|path| Some(path.1) == lone) && turn.promotion().is_none());
             if let [turn] = meanings[..] {
+                let turn = self.view.turn(turn);
                 self.doubts.push(format!("line {}: {word} is no pawn's move, and is read as {turn}", self.turn.line));
             }
         }
-        Ok(vec![self.play(self.only(&meanings)?)?])
+        let written: String = letters(&whole).into_iter().collect();
+        let squares: Vec<_> =
+            written.as_bytes().windows(2).filter_map(Square::parse).map(|at| self.view.square(at)).collect();
+        if let ([], &[from, to]) = (&meanings[..], &squares[..]) {
+            return Err(self.illegal(Some(Step::new(from, to)), None, "its letter does not fit the move"));
+        }
+        Ok(vec![self.play(self.only(&meanings, squares.last().copied())?)?])
     }
 
-    fn only(&self, meanings: &[Move]) -> Result<Move, ReadError> {
+    /// The one meaning of a step of which only the target is written in full.
+    fn only(&self, meanings: &[Move], target: Option<Square>) -> Result<Move, ReadError> {
         match *meanings {
             [turn] => Ok(turn),
-            [] => Err(self.illegal()),
+            [] => {
+                let place = target.map_or("there".to_owned(), |target| format!("to {}", self.view.square(target)));
+                Err(self.illegal(None, target, &format!("no such piece can go {place}")))
+            }
             _ => {
-                let (number, side) = (self.position.move_number(), self.position.side_to_move());
-                let choices = meanings.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ");
-                let fault = Fault::Ambiguous { number, side, text: excerpt(&self.turn.words.join(",")), choices };
-                Err(ReadError { line: self.turn.line, fault })
+                let choices: Vec<_> = meanings.iter().map(|&turn| self.view.turn(turn).to_string()).collect();
+                Err(self.error(Fault::Ambiguous(self.written(&self.turn.words), choices.join(" or "))))
             }
         }
     }
 
     fn play(&mut self, turn: Move) -> Result<Move, ReadError> {
         if self.turns == MAX_TURNS {
-            return Err(ReadError { line: self.turn.line, fault: Fault::ManyTurns });
+            return Err(self.error(Fault::ManyTurns));
         }
-        self.position = self.position.play(turn);
+        self.view.position = self.position().play(turn);
         self.turns += 1;
         self.turn = Begun { line: self.turn.line, ..Begun::default() };
         Ok(turn)
     }
 
     fn beginning_with(&self, first: Step) -> Vec<Move> {
-        let mut turns = self.position.legal_moves();
+        let mut turns = self.position().legal_moves();
         turns.retain(|turn| turn.steps().next() == Some(first));
         turns
     }
 
+    fn written(&self, words: &[String]) -> WrittenTurn {
+        let (number, side) = (self.position().move_number(), self.position().side_to_move());
+        WrittenTurn { number, side, text: excerpt(&words.join(",")) }
+    }
+
+    fn error(&self, fault: Fault) -> ReadError {
+        ReadError { line: self.turn.line, fault }
+    }
+
     fn unreadable(&self, word: &str, line: usize) -> ReadError {
-        let (number, side, text) = (self.position.move_number(), self.position.side_to_move(), excerpt(word));
-        let fault = match self.position.legal_moves().first() {
-            Some(&example) => Fault::Unreadable { number, side, text, example },
-            None => Fault::AfterEnd { number, side, text },
+        let written = self.written(&[word.to_owned()]);
+        let fault = match self.position().legal_moves().first() {
+            Some(&example) => Fault::Unreadable(written, self.view.turn(example)),
+            None => Fault::AfterEnd(written),
         };
         ReadError { line, fault }
     }
 
-    fn illegal(&self) -> ReadError {
-        self.illegal_as(None)
-    }
-
-    fn illegal_as(&self, read: Option<Move>) -> ReadError {
-        let (number, side) = (self.position.move_number(), self.position.side_to_move());
-        // If a number has come between, the likelier slip is that the turn lacks its second step.
-        let (count, line) = self.turn.before_number.unwrap_or((self.turn.words.len(), self.turn.line));
-        let text = excerpt(&self.turn.words[..count].join(","));
-        // Where the neutron's move is right, only the turns that begin with it are of interest.
-        let alike = self.turn.first.map(|first| self.beginning_with(first)).filter(|turns| !turns.is_empty());
-        let lead = if alike.is_some() { "with that neutron move are" } else { "are" };
-        let mut legal: Vec<String> =
-            alike.unwrap_or_else(|| self.position.legal_moves()).iter().map(Move::to_string).collect();
-        legal.sort();
-        let fault = match legal.is_empty() {
-            true => Fault::AfterEnd { number, side, text },
-            false => {
-                let elsewhere = read.map_or(Vec::new(), |turn| self.allowing(turn));
-                Fault::Illegal {
-                    number,
-                    side,
-                    text,
-                    variant: self.position.ruleset().name(),
-                    elsewhere,
-                    legal: format!("{lead} {}", legal.join(" ")),
-                }
-            }
-        };
-        ReadError { line, fault }
+    /// The error for the turn so far, followed by one more step or by a lone target. `otherwise` is the cause if the
+    /// steps themselves are legal.
+    fn illegal(&self, last: Option<Step>, target: Option<Square>, otherwise: &str) -> ReadError {
+        let written = self.written(&self.turn.words);
+        if self.position().legal_moves().is_empty() {
+            return self.error(Fault::AfterEnd(written));
+        }
+        let steps: Vec<Step> = self.turn.first.into_iter().chain(last).collect();
+        let why = self.view.why_illegal(&steps).unwrap_or_else(|| otherwise.to_owned());
+        self.error(Fault::Illegal(written, format!("{why}; {}", self.view.nearest(&steps, target))))
     }
 
     /// A turn that fails is often a turn of another variant.
     fn allowing(&self, turn: Move) -> Vec<&'static str> {
-        let (at_start, fen) = (self.position == self.position.ruleset().start(), self.position.to_string());
+        let (at_start, fen) = (self.position() == self.position().ruleset().start(), self.position().to_string());
         let same_board = |other: Ruleset| if at_start { Some(other.start()) } else { other.position(&fen).ok() };
         let allows = |other: &Ruleset| same_board(*other).is_some_and(|position| position.is_legal(turn));
         Ruleset::built_in().filter(allows).map(Ruleset::name).collect()

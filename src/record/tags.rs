@@ -1,8 +1,20 @@
 //! Tags, as PGN has them and as people type them.
 
 /// The tags that are taken without quotes. Anything else in brackets may be a title.
-const KNOWN: [&str; 11] =
-    ["variant", "variantdefinition", "fen", "setup", "event", "site", "date", "round", "white", "black", "result"];
+const KNOWN: [&str; 12] = [
+    "variant",
+    "variants",
+    "variantdefinition",
+    "fen",
+    "setup",
+    "event",
+    "site",
+    "date",
+    "round",
+    "white",
+    "black",
+    "result",
+];
 
 pub type Tag = (String, String);
 
@@ -25,6 +37,8 @@ fn first(text: &str) -> Option<(Tag, &str)> {
         let (value, after) = rest.split_once(']')?;
         // Word processors curl quotes.
         let is_tag = value.starts_with(['“', '„']) || KNOWN.contains(&name.to_ascii_lowercase().as_str());
+        // `[Game 3]` is a title.
+        let is_tag = is_tag || name.eq_ignore_ascii_case("game") && value.trim().starts_with(char::is_alphabetic);
         let is_side = ["white", "black"].iter().any(|side| side.eq_ignore_ascii_case(name));
         let is_tag = is_tag && !(is_side && super::words::squares_in(value) > 1);
         return is_tag.then(|| ((name.to_owned(), unquoted(value)), after));

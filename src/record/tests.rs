@@ -2,7 +2,6 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::list::parse_line;
 use super::*;
 use crate::rules::testing::{position, rows, rulesets};
 use crate::rules::variants::Catalog;
@@ -46,6 +45,10 @@ const TYPED: [&str; 33] = [
     "(ppppp/5/2*2/5/PPPPP w n 1)\nc3a3,c1c4 a3e3,a5d2 e3d4,a1a5",
     "[Variant “neutron-full”]\n\n1. c3a3,c1c4 a3e3,a5d2 2. e3d4,a1a5 *",
 ];
+
+fn parse_line(variant: Ruleset, line: &str) -> Result<Option<Listed>, Fault> {
+    list::parse_line(variant, line, Numbering::Either)
+}
 
 fn read(text: &str) -> Vec<Result<Record, String>> {
     Reader::new(text.as_bytes(), Variant::NeutronFull.into(), &Catalog::default(), Numbering::Either)
@@ -133,8 +136,8 @@ fn several_typed_games_are_told_apart() {
 fn an_illegal_move_is_named_and_the_next_game_is_read() {
     let games = read("1. c3a3,c1c4\n1... A3-E3, A5-A9\n2. e3d4,a1a5\n\n1. c3a3,c1c4");
     let [Err(error), Ok(_)] = &games[..] else { panic!("{games:?}") };
-    assert!(error.starts_with("line 2: move 1 for Black, \"A3-E3,A5-A9\", is illegal;"), "{error}");
-    assert!(error.contains(" a3e3,a5d2 "), "{error}");
+    assert!(error.starts_with("line 2: move 1 for Black, \"A3-E3,A5-A9\", is illegal: "), "{error}");
+    assert!(error.contains("the board has no square A9; the nearest legal turns are a3e3,"), "{error}");
 }
 
 #[test]
@@ -142,8 +145,8 @@ fn faults_name_their_cause() {
     for (text, cause) in [
         ("1. c3a3\n2. a3e3,a5d2", "line 1: move 1 for White, \"c3a3\", is illegal"),
         ("1. c3a3,c1c4\n2. oops", "line 2: move 1 for Black, \"oops\", is not a move; write one like a3"),
-        ("[Variant \"neutron\"]\n1. c3a3,c1c4", "illegal in neutron, though not with --variant neutron-full"),
-        ("c3a3,c1c4 a3b3,a5a2", "though not with --variant bobail"),
+        ("[Variant \"neutron\"]\n1. c3a3,c1c4", "it is legal with --variant neutron-full"),
+        ("c3a3,c1c4 a3b3,a5a2", "it is legal with --variant bobail"),
         ("[Variant \"chess\"]\n\n*", "chess"),
         ("[FEN \"8/8 w\"]\n\n*", "line 1: bad FEN"),
         ("[Event \"x]\n\n*", "line 1: a tag should read"),
@@ -159,7 +162,7 @@ fn faults_name_their_cause() {
         ("[Variant neutralking]\n1. Ne3 Ne6\n2. O-O", "is not a move"),
         ("1. c3a3,c5c2 a3e3,a1d3", "from the other end, which is how the game begins, move 1 for Black"),
         ("c3a3,b4", "is ambiguous; write c3a3,b1b4 or c3a3,e1b4"),
-        ("1. c4 c5 2. Ne2", "not with --variant neutralking or neutralking-ko"),
+        ("1. c4 c5 2. Ne2", "legal with --variant neutralking or neutralking-ko"),
         ("A title [Variant bobail]\nd1d4", "a tag should read"),
         ("[Variant bobail]\n[Variant neutron]\nd1d4", "a second Variant tag"),
         ("Variant: chess\nc3a3,c1c4", "unknown variant 'chess'"),

@@ -1,11 +1,15 @@
 //! Moves as people type them.
 
+mod illegal;
+
 use arrayvec::ArrayVec;
+
+pub(crate) use illegal::Viewpoint;
 
 use super::{Move, Position, Square, Step};
 use crate::system::text::excerpt;
 
-/// Why some text is not a legal turn. Each case holds the start of the text.
+/// Why some text is not a legal turn. Each case has the start of the text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
@@ -13,8 +17,8 @@ pub enum MoveError {
     #[error("'{0}' is not a move; write one like b1b4 or c3a3,c1c4")]
     Malformed(String),
     /// It has the form of a move, but not of a legal one.
-    #[error("'{0}' is not a legal move")]
-    Illegal(String),
+    #[error("'{}' is not a legal move: {}", .0.text, .0.advice)]
+    Illegal(IllegalTurn),
     /// It is only the neutron's half of a turn.
     #[error("'{0}' is half a turn: a comma and a piece move must follow")]
     Incomplete(String),
@@ -24,6 +28,16 @@ pub enum MoveError {
     /// There is no legal turn at all.
     #[error("'{0}' comes after the end of the game")]
     GameOver(String),
+}
+
+/// A turn that breaks the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IllegalTurn {
+    /// The start of its text.
+    pub text: String,
+    /// Why it is illegal, and which legal turns are nearest.
+    pub advice: String,
 }
 
 /// A square's name in either case, or the cause of its refusal.
@@ -58,11 +72,16 @@ pub(super) fn parse_move(position: &Position, text: &str) -> Result<Move, MoveEr
     }
     let legal = position.legal_moves();
     let begins_with = |step: Step| legal.iter().any(|other| other.steps().next() == Some(step));
-    let fault = match turn.steps().collect::<Vec<_>>()[..] {
+    let steps: Vec<Step> = turn.steps().collect();
+    let fault = match steps[..] {
         _ if legal.is_empty() => MoveError::GameOver,
         [step] if begins_with(step) => MoveError::Incomplete,
         [step] if step.promotion() == 0 && begins_with(step.promoting(1)) => MoveError::NoPromotion,
-        _ => MoveError::Illegal,
+        _ => {
+            let view = Viewpoint { position: *position, reversed: false };
+            let advice = format!("{}; {}", view.why_illegal(&steps).unwrap_or_default(), view.nearest(&steps, None));
+            return Err(MoveError::Illegal(IllegalTurn { text: excerpt(text), advice }));
+        }
     };
     Err(fault(excerpt(text)))
 }

@@ -230,7 +230,7 @@ fn moves_are_read_as_people_type_them() {
 fn a_bad_move_gets_its_cause() {
     let start = Variant::NeutronFull.start();
     assert_eq!(start.parse_move("c3a3"), Err(MoveError::Incomplete("c3a3".into())));
-    assert_eq!(start.parse_move("c3b3,c1c4"), Err(MoveError::Illegal("c3b3,c1c4".into())));
+    assert!(matches!(start.parse_move("c3b3,c1c4"), Err(MoveError::Illegal(turn)) if turn.text == "c3b3,c1c4"));
     for text in ["", "castle", "c3a3,c1c4,a1a2", "c3a9,c1c4", "c3a3,a1a1", "c3a3,c1c4r", "é3"] {
         assert_eq!(start.parse_move(text), Err(MoveError::Malformed(text.into())));
     }

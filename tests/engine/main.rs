@@ -11,6 +11,7 @@ mod process;
 mod promises;
 mod proof_files;
 mod protocol;
+mod records;
 mod shell;
 mod solve_values;
 mod solved;

@@ -9,7 +9,7 @@ pub(super) use finder::Finder;
 use super::Engine;
 use super::explanation::{Drawing, Explanation, Theme};
 use super::wording::in_words;
-use crate::record::to_epd;
+use crate::record::{quoted, to_epd};
 use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Limits, Line, Score};
 
@@ -93,7 +93,6 @@ impl Puzzle {
 
     /// The puzzle as a line of a test suite.
     pub fn to_epd(&self) -> String {
-        let quoted = |text: &str| format!("\"{text}\"");
         let mut operations =
             vec![("bm", self.bestmove.to_string()), ("c0", quoted(&self.task)), ("id", quoted(&self.id))];
         operations.extend(self.depth.map(|depth| ("acd", depth.to_string())));
