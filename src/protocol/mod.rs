@@ -11,6 +11,7 @@ pub mod fuzz;
 mod inbox;
 mod jobs;
 mod listener;
+mod margin;
 mod options;
 mod output;
 mod pending;

@@ -4,8 +4,11 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{io, mem};
 
+use web_time::Instant;
+
 use super::command::{Command, Go, Setup};
 use super::dialect::{Dialect, counters};
+use super::margin::TimeMargin;
 use super::options::{self, Defaults, Setting};
 use super::output::Output;
 use super::pending::{Held, Pending};
@@ -29,6 +32,7 @@ pub struct Session {
     engine: Engine,
     defaults: Defaults,
     ponder: bool,
+    margin: TimeMargin,
     /// `None` for the default folder.
     table_path: Option<PathBuf>,
     use_tables: bool,
@@ -55,6 +59,7 @@ impl Session {
             out,
             engine,
             ponder: false,
+            margin: TimeMargin::default(),
             table_path: None,
             use_tables: true,
             announced: None,
@@ -185,7 +190,7 @@ impl Session {
             Setting::Threads(threads) => self.engine.set_threads(threads)?,
             Setting::MultiPv(lines) => self.engine.set_multi_pv(lines),
             Setting::Ponder(on) => self.ponder = on,
-            Setting::MoveOverhead(time) => self.engine.set_move_overhead(time),
+            Setting::MoveOverhead(time) => self.margin.least = time,
             Setting::MoveLimit(limit) => {
                 self.move_limit = limit;
                 self.game.iter_mut().for_each(|game| game.set_move_limit(limit));
@@ -285,7 +290,12 @@ impl Session {
         let tell = |line: String| self.out.tell(line, control);
         let pulse = |report: &Report| tell(format!("info {}", counters(report)));
         let observe = &mut |report: &Report| tell(dialect.info(report));
+        let (start, margin) = (Instant::now(), self.margin.before_search(&position, &limits));
+        self.engine.set_move_overhead(margin);
         let report = self.engine.search_with_pulse(game, &limits, control, observe, &pulse);
+        if !go.ponder {
+            self.margin.after_search(&position, &limits, limits.longest_search(game, margin), start.elapsed());
+        }
         report
             .table_error
             .as_ref()

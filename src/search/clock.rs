@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::limits::Limits;
+use super::job::Job;
+use super::limits::{Control, Limits};
+use crate::rules::History;
 
 /// The percentage of the soft limit that is used, by how long the best turn has stood.
 const PATIENCE: [u32; 5] = [200, 140, 100, 80, 65];
@@ -50,6 +52,13 @@ impl Clock {
 
     pub fn has_run_out(&self) -> bool {
         self.hard.is_some_and(|hard| self.elapsed() >= hard)
+    }
+}
+
+impl Limits {
+    /// The time at which a search of this game is cut off.
+    pub(crate) fn longest_search(&self, game: &History, move_overhead: Duration) -> Duration {
+        Job { move_overhead, ..Job::plain(game, &[], self, &Control::default()) }.clock().hard.unwrap_or(Duration::MAX)
     }
 }
 
