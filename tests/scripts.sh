@@ -21,9 +21,14 @@ fail() {
 [[ $("$root/scripts/benchmark.py" "$NEUTRON" "$NEUTRON" --suite perft-45) == *perft-45* ]] || fail benchmark.py
 [[ $("$root/scripts/accuracy.py" "$NEUTRON" --variant neutron --limit "depth 2") == *"thrown away"* ]] || fail accuracy.py
 
-# This build ignores the constants, so no step has a winner and they stay where they began.
-tune=("$root/scripts/spsa.py" "$NEUTRON" tuning.json trust=80:20 --book "neutron7=$root/tests/data/openings-neutron7.txt")
-[[ $("${tune[@]}" --games 16 -- --depth 1) == trust=80 && $(grep -o trust tuning.json | wc -l) == 3 ]] || fail spsa.py
+# Without a clock the overhead changes nothing, so no step has a winner and it stays where it began.
+tune() {
+    "$root/scripts/spsa.py" "$NEUTRON" tuning.json "$@" --book "neutron7=$root/tests/data/openings-neutron7.txt" \
+        --games 16 -- --depth 1 --each option.Hash=1 2>&1
+}
+[[ $(tune trust=80:20) == *"no spin option trust"*"--features tune" ]] || fail "spsa.py with a wrong name"
+[[ $(tune Threads=1:1) == *"Threads takes 1 to"* && ! -e tuning.json ]] || fail "spsa.py with a wrong range"
+[[ $(tune "Move Overhead=80:20") == "Move Overhead=80" && $(grep -o Move tuning.json | wc -l) == 3 ]] || fail spsa.py
 
 # The designer's page, as it is written.
 fence='```'
