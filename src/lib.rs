@@ -32,6 +32,8 @@ pub mod record;
 pub mod rules;
 pub mod search;
 pub mod solve;
+#[cfg(not(target_family = "wasm"))]
+pub mod stats;
 pub mod system;
 
 pub use engine::Answer;

@@ -3,19 +3,20 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use super::reply::Eval;
-use super::setting::Setting;
+use super::key_value::KeyValue;
+use super::player::ReportedScore;
 use crate::rules::Color;
 
+/// When a game is ended before the rules end it. By default it never is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Adjudication {
-    resign: Option<Rule>,
-    draw: Option<Rule>,
+    resign: Option<ScoreRule>,
+    draw: Option<ScoreRule>,
     max_moves: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Rule {
+struct ScoreRule {
     score: i64,
     move_count: u32,
     move_number: u32,
@@ -34,10 +35,11 @@ pub struct Adjudicator {
 }
 
 impl Adjudication {
-    /// An empty list of words leaves that rule off.
+    /// Takes the words of `--resign` and `--draw`. An empty list of words leaves that rule off.
     pub fn parse(resign: &[String], draw: &[String], max_moves: Option<u32>) -> Result<Self, String> {
-        let resign = Rule::parse(resign, "score, movecount, twosided").map_err(|why| format!("--resign: {why}"))?;
-        let draw = Rule::parse(draw, "score, movecount, movenumber").map_err(|why| format!("--draw: {why}"))?;
+        let resign =
+            ScoreRule::parse(resign, "score, movecount, twosided").map_err(|why| format!("--resign: {why}"))?;
+        let draw = ScoreRule::parse(draw, "score, movecount, movenumber").map_err(|why| format!("--draw: {why}"))?;
         if resign.is_some_and(|rule| rule.score == 0) {
             return Err("--resign needs score=CENTIPAWNS, above 0".into());
         }
@@ -52,10 +54,10 @@ impl Adjudication {
 /// The rules as they are recorded with each game.
 impl fmt::Display for Adjudication {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let resign = self.resign.map(|Rule { score, move_count, two_sided, .. }| {
+        let resign = self.resign.map(|ScoreRule { score, move_count, two_sided, .. }| {
             format!("resign score={score} movecount={move_count} twosided={two_sided}")
         });
-        let draw = self.draw.map(|Rule { score, move_count, move_number, .. }| {
+        let draw = self.draw.map(|ScoreRule { score, move_count, move_number, .. }| {
             format!("draw score={score} movecount={move_count} movenumber={move_number}")
         });
         let rules: Vec<_> =
@@ -64,10 +66,10 @@ impl fmt::Display for Adjudication {
     }
 }
 
-impl Rule {
+impl ScoreRule {
     fn parse(words: &[String], keys: &str) -> Result<Option<Self>, String> {
         let mut rule = Self { score: 0, move_count: 1, move_number: 0, two_sided: false };
-        for setting in words.iter().map(|word| Setting::new(word)) {
+        for setting in words.iter().map(|word| KeyValue::new(word)) {
             match keys.split(", ").find(|&key| key == setting.key) {
                 Some("score") => rule.score = setting.parse::<u32>("centipawns, without a sign")?.into(),
                 Some("movecount") => rule.move_count = setting.parse::<NonZeroU32>("a whole number above 0")?.get(),
@@ -82,8 +84,13 @@ impl Rule {
 
 impl Adjudicator {
     /// Takes a turn's score; returns the winner, if any, and the reason once the game is decided.
-    pub fn turn(&mut self, mover: Color, number: u32, score: Option<Eval>) -> Option<(Option<Color>, &'static str)> {
-        let score = score.map(Eval::centipawns);
+    pub fn turn(
+        &mut self,
+        mover: Color,
+        number: u32,
+        score: Option<ReportedScore>,
+    ) -> Option<(Option<Color>, &'static str)> {
+        let score = score.map(ReportedScore::centipawns);
         let extend = |run: &mut u32, holds: bool| *run = if holds { *run + 1 } else { 0 };
         self.turns += 1;
         if let Some(rule) = self.rules.resign {
@@ -116,7 +123,7 @@ mod tests {
         let mut adjudicator = Adjudication::parse(&words(resign), &words(draw), max_moves).unwrap().begin();
         (0..).zip(scores).find_map(|(turn, &score)| {
             let mover = if turn % 2 == 0 { Color::White } else { Color::Black };
-            adjudicator.turn(mover, turn / 2 + 1, Some(Eval::Cp(score))).map(|(winner, _)| (turn + 1, winner))
+            adjudicator.turn(mover, turn / 2 + 1, Some(ReportedScore::Cp(score))).map(|(winner, _)| (turn + 1, winner))
         })
     }
 

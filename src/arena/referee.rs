@@ -1,28 +1,13 @@
 //! One game between two players, who are trusted with nothing.
 
-use std::fmt;
 use std::time::Duration;
 
 use super::Adjudication;
-use super::allowance::{Clock, TimeLimit};
-use super::player::{Entrant, Player};
-use super::process::Failure;
-use super::reply::{Info, Protocol};
-use crate::record::AnnotatedMove;
-use crate::rules::{Color, History, Move};
+use super::player::{Entrant, Failure, GameClock, Info, Player, Protocol, TimeLimit};
+use crate::record::collection::Termination;
+use crate::record::{AnnotatedMove, GameResult, MAX_TURNS, Record};
+use crate::rules::{Color, History, Move, Position};
 use crate::system::text::excerpt;
-
-/// The `Termination` tag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Termination {
-    Normal,
-    Adjudication,
-    IllegalMove,
-    TimeForfeit,
-    Crash,
-    Silence,
-    Flood,
-}
 
 pub struct Ending {
     pub winner: Option<Color>,
@@ -33,28 +18,12 @@ pub struct Ending {
 pub struct Referee<'a> {
     /// White, then Black, as in every pair here.
     entrants: [&'a Entrant; 2],
-    clocks: [Option<Clock>; 2],
+    clocks: [Option<GameClock>; 2],
     history: History,
-    /// The turns after the opening.
-    pub turns: Vec<AnnotatedMove>,
+    pub record: Record,
 }
 
 impl Termination {
-    pub const ALL: [Self; 7] = [
-        Self::Normal,
-        Self::Adjudication,
-        Self::IllegalMove,
-        Self::TimeForfeit,
-        Self::Crash,
-        Self::Silence,
-        Self::Flood,
-    ];
-
-    /// Whether the loser's misbehaviour ended the game.
-    pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::Normal | Self::Adjudication)
-    }
-
     pub(super) fn of_failure(failure: Failure) -> Option<(Self, String)> {
         match failure {
             Failure::Crash(cause) => Some((Self::Crash, cause)),
@@ -62,20 +31,6 @@ impl Termination {
             Failure::Flood => Some((Self::Flood, "too much output".into())),
             Failure::Stopped => None,
         }
-    }
-}
-
-impl fmt::Display for Termination {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Normal => "normal",
-            Self::Adjudication => "adjudication",
-            Self::IllegalMove => "illegal move",
-            Self::TimeForfeit => "time forfeit",
-            Self::Crash => "crash",
-            Self::Silence => "silence",
-            Self::Flood => "flood",
-        })
     }
 }
 
@@ -91,12 +46,41 @@ impl Ending {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(entrants: [&'a Entrant; 2], opening: History) -> Self {
-        Self { entrants, clocks: entrants.map(|e| e.spec.limits.clock()), history: opening, turns: Vec::new() }
+    /// `record` has the opening and the move limit.
+    pub fn new(entrants: [&'a Entrant; 2], record: Record) -> Self {
+        Self {
+            entrants,
+            clocks: entrants.map(|entrant| entrant.spec.limits.clock()),
+            history: record.history(),
+            record,
+        }
     }
 
-    /// Plays to the end, which may leave a player pondering. `None` if the match was stopped.
-    pub fn play(&mut self, players: [&mut Player; 2], adjudication: Adjudication) -> Option<Ending> {
+    pub fn position(&self) -> Position {
+        self.history.position()
+    }
+
+    pub fn times_left(&self) -> [Option<Duration>; 2] {
+        self.clocks.map(|clock| Some(clock?.left))
+    }
+
+    /// Completes the record.
+    pub fn close(&mut self, ending: &Ending) {
+        self.record.result = GameResult::won_by(ending.winner);
+        self.record.set_tag("Date", jiff::Timestamp::now().strftime("%Y.%m.%d"));
+        self.record.set_tag("Termination", ending.termination);
+        // The reader would take an engine's garbled bytes for a sign of the file's encoding.
+        self.record.set_tag("Reason", ending.reason.replace(char::REPLACEMENT_CHARACTER, "?"));
+    }
+
+    /// Plays to the end, which may leave a player pondering. `None` if the match was stopped. `before_turn` is called
+    /// while no clock runs.
+    pub fn play(
+        &mut self,
+        players: [&mut Player; 2],
+        adjudication: Adjudication,
+        before_turn: impl Fn(&Self),
+    ) -> Option<Ending> {
         let mut adjudicator = adjudication.begin();
         let mut ruling = None;
         loop {
@@ -104,9 +88,12 @@ impl<'a> Referee<'a> {
                 let reason = outcome.reason.to_string();
                 return Some(Ending { winner: outcome.winner, termination: Termination::Normal, reason });
             }
-            if let Some((winner, reason)) = ruling {
+            // Without a move limit a game could outgrow what can be read back.
+            let too_long = (self.record.turns.len() == MAX_TURNS).then_some((None, "drawn by length"));
+            if let Some((winner, reason)) = ruling.or(too_long) {
                 return Some(Ending { winner, termination: Termination::Adjudication, reason: String::from(reason) });
             }
+            before_turn(self);
             let position = self.history.position();
             let mover = position.side_to_move();
             match self.turn(mover, &mut *players[mover as usize]) {
@@ -137,7 +124,7 @@ impl<'a> Referee<'a> {
         })?;
 
         self.history.push(mv);
-        self.turns.push(AnnotatedMove { comment: comment(best.info, spent), ..AnnotatedMove::new(mv) });
+        self.record.turns.push(AnnotatedMove { comment: comment(best.info, spent), ..AnnotatedMove::new(mv) });
         if let Some(clock) = &mut self.clocks[mover as usize] {
             clock.charge(spent);
         }

@@ -7,8 +7,10 @@ use std::str::FromStr;
 
 use crate::system::shard::Shard;
 
+/// Which engines meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tournament {
+    /// Every two.
     RoundRobin,
     /// The first engine against each of the others.
     Gauntlet,
@@ -24,7 +26,7 @@ pub struct Schedule {
 
 /// One game. `Display` writes its `Round` tag, `ROUND.GAME`, counting both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Fixture {
+pub struct ScheduledGame {
     pub round: u32,
     index: usize,
     /// White and Black, as places in the list of engines.
@@ -38,8 +40,8 @@ impl Schedule {
         Self { pairings, games, shard }
     }
 
-    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send {
-        self.rounds().flat_map(move |round| (0..2 * self.pairings.len()).filter_map(move |i| self.fixture(round, i)))
+    pub fn games(&self) -> impl Iterator<Item = ScheduledGame> + Send {
+        self.rounds().flat_map(move |round| (0..2 * self.pairings.len()).filter_map(move |i| self.game(round, i)))
     }
 
     pub fn game_count(&self) -> u64 {
@@ -48,21 +50,21 @@ impl Schedule {
     }
 
     /// The game that a `Round` tag names, if it is in this schedule.
-    pub fn find(&self, tag: &str) -> Option<Fixture> {
+    pub fn find(&self, tag: &str) -> Option<ScheduledGame> {
         let (round, index) = tag.split_once('.')?;
         let (round, index) = (round.parse::<u32>().ok()?.checked_sub(1)?, index.parse::<usize>().ok()?.checked_sub(1)?);
-        self.fixture(round, index).filter(|_| self.shard.holds(round))
+        self.game(round, index).filter(|_| self.shard.holds(round))
     }
 
     fn rounds(&self) -> impl ExactSizeIterator<Item = u32> + Send + use<> {
         self.shard.below(self.games.div_ceil(2))
     }
 
-    fn fixture(&self, round: u32, index: usize) -> Option<Fixture> {
+    fn game(&self, round: u32, index: usize) -> Option<ScheduledGame> {
         let mut engines = *self.pairings.get(index / 2)?;
         let leg = index % 2;
         engines.rotate_left(leg);
-        (2 * u64::from(round) + (leg as u64) < u64::from(self.games)).then_some(Fixture { round, index, engines })
+        (2 * u64::from(round) + (leg as u64) < u64::from(self.games)).then_some(ScheduledGame { round, index, engines })
     }
 }
 
@@ -78,7 +80,7 @@ impl FromStr for Tournament {
     }
 }
 
-impl fmt::Display for Fixture {
+impl fmt::Display for ScheduledGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}.{}", self.round + 1, self.index + 1)
     }
@@ -91,7 +93,7 @@ mod tests {
     #[test]
     fn pairs_swap_colours() {
         let games = |tournament| {
-            Schedule::new(tournament, 3, 2, Shard::WHOLE).fixtures().map(|game| game.engines).collect::<Vec<_>>()
+            Schedule::new(tournament, 3, 2, Shard::WHOLE).games().map(|game| game.engines).collect::<Vec<_>>()
         };
         assert_eq!(games(Tournament::Gauntlet), [[0, 1], [1, 0], [0, 2], [2, 0]]);
         assert_eq!(games(Tournament::RoundRobin), [[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]]);
@@ -103,10 +105,10 @@ mod tests {
             let schedule = |shard| Schedule::new(Tournament::RoundRobin, 3, games, shard);
             let shards: Vec<_> =
                 (1..=count).map(|index| schedule(format!("{index}/{count}").parse().unwrap())).collect();
-            assert!(shards.iter().all(|shard| shard.game_count() == shard.fixtures().count() as u64));
+            assert!(shards.iter().all(|shard| shard.game_count() == shard.games().count() as u64));
             assert_eq!(shards.iter().map(Schedule::game_count).sum::<u64>(), 3 * u64::from(games));
-            for game in schedule(Shard::WHOLE).fixtures() {
-                let holders: Vec<_> = shards.iter().filter(|shard| shard.fixtures().any(|own| own == game)).collect();
+            for game in schedule(Shard::WHOLE).games() {
+                let holders: Vec<_> = shards.iter().filter(|shard| shard.games().any(|own| own == game)).collect();
                 assert_eq!(holders.len(), 1);
                 assert_eq!(Vec::from_iter(shards.iter().filter_map(|shard| shard.find(&game.to_string()))), [game]);
             }

@@ -9,9 +9,10 @@ use clap::builder::{PossibleValue, RangedU64ValueParser, StringValueParser, Type
 use clap::{Arg, Command};
 use encoding_rs::Encoding;
 
-use super::files::Named;
+use super::files::{Named, keep_apart};
 use super::streams::{bad_usage, note};
 use neutron::engine::Engine;
+use neutron::record::collection::GameFiles;
 use neutron::record::{self, Listed, Numbering, Reader};
 use neutron::rules::variants::Catalog;
 use neutron::rules::{Color, History, Ruleset, Variant};
@@ -91,7 +92,25 @@ pub struct RecordArgs {
     encoding: EncodingArg,
 }
 
+/// Files of games as the library takes them. It is bad usage if the output goes to one of them.
+pub fn game_files(
+    files: Vec<PathBuf>,
+    variant: &VariantArg,
+    numbering: NumberingArg,
+    encoding: EncodingArg,
+) -> GameFiles {
+    let inputs = files.iter().map(|path| ("the input", Some(path.as_path()))).chain([variant.catalog.file()]);
+    keep_apart(&Vec::from_iter(inputs), &[]);
+    let (variant_path, encoding) =
+        (variant.catalog.variant_path.clone(), encoding.encoding.map(|known| known.name().to_owned()));
+    GameFiles { files, variant_path, white_rank: numbering.into(), encoding }
+}
+
 impl RecordArgs {
+    pub fn game_files(&self, files: Vec<PathBuf>) -> GameFiles {
+        game_files(files, &self.variant, self.numbering, self.encoding)
+    }
+
     pub fn reader(&self, path: &Path) -> anyhow::Result<Reader<impl BufRead + use<>>> {
         let (variant, catalog) = self.variant.read()?;
         Ok(Reader::new(self.encoding.open(path)?, variant, &catalog, self.numbering.into()))

@@ -7,6 +7,7 @@ mod common;
 mod completions;
 mod data;
 mod drawing;
+mod explore;
 mod files;
 mod knowledge;
 mod r#match;
@@ -69,10 +70,12 @@ enum Command {
     Proof(proof::Args),
     /// Referee games between engines, with Elo and a sequential test
     Match(Box<r#match::Args>),
-    /// Add up the games in PGN files, such as the shards of a match
+    /// Add up files of games, and rate their players
     Results(results::Args),
-    /// Generate a book of balanced openings for matches
+    /// Make a book of openings for matches, at random or from games
     Book(book::Args),
+    /// Show the turns that some games have played in a position, and how they scored
+    Explore(explore::Args),
     /// List the variants, or show the board and the rules of one
     Variants(variants::Args),
     /// Search a fixed set of positions, for a node count that identifies the search and for its speed
@@ -101,6 +104,7 @@ fn main() -> ExitCode {
         Some(Command::Match(args)) => r#match::run(*args),
         Some(Command::Results(args)) => results::run(args),
         Some(Command::Book(args)) => book::run(args),
+        Some(Command::Explore(args)) => explore::run(args),
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Solve(args)) => solve::run(args),

@@ -1,26 +1,23 @@
 //! `neutron match`
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 use std::{env, io};
 
-use anyhow::{Context as _, ensure};
+use anyhow::Context as _;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::common::VariantArg;
-use super::files::keep_apart;
 use super::streams::{bad_usage, note};
-use super::summary::{self, MatchReport};
+use super::summary;
+use neutron::History;
 use neutron::arena::{
-    self, Adjudication, Allowance, Archive, Context, EngineSpec, Match, News, Openings, RandomLines, Schedule,
-    Scoreboard, Tally, TimeLimit, Tournament, Traffic,
+    self, Adjudication, EngineLimits, EngineSpec, Match, MatchRequest, News, OpeningSource, RandomLines, TimeLimit,
+    Tournament,
 };
-use neutron::rules::Ruleset;
 use neutron::system::shard::Shard;
 
 const DEFAULT_GAMES: u32 = 20;
@@ -70,6 +67,12 @@ pub struct Args {
     /// Play only part I of N; `neutron results` adds the parts up
     #[arg(long, value_name = "I/N", conflicts_with = "sprt")]
     shard: Option<Shard>,
+    /// Let this program play from its tables and built-in proofs; without it, a match measures the search
+    #[arg(long)]
+    use_tables: bool,
+    /// A Neutron game is drawn when the move number passes this; 0 means never
+    #[arg(long, value_name = "N", default_value_t = History::DEFAULT_MOVE_LIMIT, value_parser = value_parser!(u32).range(..=1_000_000))]
+    move_limit: u32,
 
     /// The clock, in seconds, or inf for none [default: 1+0.01 for an engine with no other limit]
     #[arg(long, value_name = "BASE+INC", conflicts_with = "movetime", help_heading = "Limits")]
@@ -90,7 +93,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = arena::seconds, help_heading = "Limits")]
     timeout: Duration,
 
-    /// A book: a FEN or moves on each line, or a .pgn file [default: random openings]
+    /// A book: a FEN or moves on each line, or a .pgn or .json file of games [default: random openings]
     #[arg(long, value_name = "FILE", help_heading = "Openings")]
     openings: Option<PathBuf>,
     /// Take the book in its own order, not shuffled
@@ -110,7 +113,7 @@ pub struct Args {
     /// A draw when both scores stay near zero: score=CP [movecount=1] [movenumber=0]
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE", help_heading = "Adjudication")]
     draw: Vec<String>,
-    /// A draw when each engine has made N moves; the rules' own limit of 250 still holds
+    /// A draw when each engine has made N moves; --move-limit still holds
     #[arg(long, alias = "maxmoves", value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Adjudication")]
     max_moves: Option<u32>,
 
@@ -128,113 +131,102 @@ pub struct Args {
     /// Append every line to and from the engines to this file
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     log: Option<PathBuf>,
+    /// Keep the standings and the games in progress in this file, for `neutron-board --watch`
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    live: Option<PathBuf>,
 }
 
 /// The words of each `--engine`, which clap's derive cannot keep apart.
 struct Engines(Vec<Vec<String>>);
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let sprt = args.summary.sprt();
-    let plan = args.plan(sprt.is_some())?;
-    let tally = Tally::new(plan.engines.iter().map(|spec| spec.name.clone()).collect());
-    let mut scoreboard = Scoreboard { tally, sprt };
-    let mut archive = args.pgn.as_deref().map(|path| Archive::open(path, args.resume)).transpose()?;
-    let done = match &mut archive {
-        Some(archive) if args.resume => archive.resume(&plan, &mut scoreboard.tally)?,
-        _ => HashSet::new(),
+    let mut played = match Match::new(args.request()?) {
+        Err(error @ (arena::Error::Invalid(_) | arena::Error::SameFile(_))) => bad_usage(error.to_string()),
+        played => played?,
     };
     // Not SIGHUP, which would undo `nohup`.
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, plan.context.stop.clone()).context("cannot catch signals")?;
+        signal_hook::flag::register(signal, played.stop_flag()).context("cannot catch signals")?;
     }
 
     let style = ProgressStyle::with_template("{pos}/{len} games  {wide_msg}")?;
-    let progress = ProgressBar::new(plan.schedule.game_count()).with_style(style).with_position(scoreboard.tally.games);
-    let note = |line: String| progress.suspend(|| note(line));
-    progress.tick();
-    let outcome = scoreboard.play(&plan, &done, archive.as_mut(), |news| match news {
-        News::Warning(warning) => note(format!("warning: {warning}")),
-        News::Scored(scoreboard) => {
-            let (games, summary) = (scoreboard.tally.games, MatchReport(scoreboard));
-            progress.inc(1);
-            if !progress.is_hidden() {
-                progress.set_message(summary.running_score());
+    let bar = ProgressBar::new(played.progress().1).with_style(style);
+    let note = |line: String| bar.suspend(|| note(line));
+    bar.tick();
+    let outcome = played.play(|news| match news {
+        News::Note(text) => note(format!("note: {text}")),
+        News::Warning(text) => note(format!("warning: {text}")),
+        News::Progress(played) => {
+            let (games, _) = played.progress();
+            bar.set_position(games);
+            if games > 0 && !bar.is_hidden() {
+                bar.set_message(summary::running_score(&played.results()));
             }
-            if args.rating_interval.is_some_and(|interval| games.is_multiple_of(interval)) {
-                note(format!("{games} games  {}", summary.running_score()));
+            if games > 0 && args.rating_interval.is_some_and(|interval| games.is_multiple_of(interval)) {
+                note(format!("{games} games  {}", summary::running_score(&played.results())));
             }
         }
     });
-    progress.finish_and_clear();
+    bar.finish_and_clear();
 
-    let (summary, interrupted) = (MatchReport(&scoreboard), scoreboard.is_open(&plan));
-    if outcome.is_ok() || scoreboard.tally.games > 0 {
-        summary.print(args.summary.json, interrupted)?;
+    let results = played.results();
+    if outcome.is_ok() || results.games > 0 {
+        args.summary.print(&results, &results)?;
     }
     outcome?;
-    if interrupted && archive.is_some() {
+    if results.interrupted && args.pgn.is_some() {
         note("Interrupted. The same command with --resume plays the rest.".into());
     }
-    Ok(if interrupted { ExitCode::from(130) } else { summary.exit_code() })
+    Ok(if results.interrupted { ExitCode::from(130) } else { summary::exit_code(&results) })
 }
 
 impl Args {
-    fn plan(&self, sprt: bool) -> anyhow::Result<Match> {
+    fn request(&self) -> anyhow::Result<MatchRequest> {
+        let sprt = self.summary.sprt();
         let (variant, catalog) = self.variant.read_only_game()?;
         let millis = |ms: u32| Duration::from_millis(ms.into());
         let time = self.movetime.map(|ms| TimeLimit::PerMove(millis(ms)));
         let base = EngineSpec {
             program: this_program().context("cannot find this program")?,
-            limits: Allowance { time, nodes: self.nodes, depth: self.depth },
+            limits: EngineLimits { time, nodes: self.nodes, depth: self.depth },
             margin: millis(self.time_margin),
             ..EngineSpec::default()
         };
         let mut words = self.engines.0.clone();
         words.resize(words.len().max(2), Vec::new());
-        if sprt && words.len() > 2 {
-            bad_usage("--sprt compares two engines".into())
-        }
         let shared: Vec<_> = self.tc.iter().map(|tc| format!("tc={tc}")).chain(self.each.clone()).collect();
         let engines = base.with(&shared).and_then(|base| EngineSpec::roster(&base, &words));
         let engines = engines.unwrap_or_else(|problem| bad_usage(problem));
-        let mut inputs = vec![("--openings", self.openings.as_deref()), self.variant.catalog.file()];
-        inputs.extend(engines.iter().map(|spec| ("the engine", spec.file())));
-        keep_apart(&inputs, &[("--pgn", self.pgn.as_deref()), ("--log", self.log.as_deref())]);
         let adjudication = Adjudication::parse(&self.resign, &self.draw, self.max_moves);
         let games = match (self.rounds, self.games) {
             // Beside its rounds, fastchess takes the games of one round.
             (Some(rounds), None | Some(2)) => 2 * rounds,
             (Some(_), Some(_)) => bad_usage("a round has two games; give --rounds or --games".into()),
-            (None, games) => games.unwrap_or(if sprt { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES }),
+            (None, games) => games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES }),
         };
-        Ok(Match {
+        Ok(MatchRequest {
             variant,
-            schedule: Schedule::new(self.tournament, engines.len(), games, self.shard.unwrap_or(Shard::WHOLE)),
-            engines,
-            adjudication: adjudication.unwrap_or_else(|problem| bad_usage(problem)),
-            openings: match &self.openings {
-                Some(path) => Openings::load(path, variant, &catalog, (!self.sequential).then_some(self.seed))?,
-                None => self.random_openings(variant)?,
-            },
             catalog,
-            seed: self.seed,
+            engines,
+            tournament: self.tournament,
+            games,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
             concurrency: self.concurrency.into(),
-            context: Arc::new(Context {
-                traffic: self.log.as_deref().map(Traffic::append_to).transpose()?,
-                timeout: self.timeout,
-                stop: Arc::default(),
-            }),
+            openings: match self.openings.clone() {
+                Some(path) => OpeningSource::Book { path, shuffle: !self.sequential },
+                None => OpeningSource::Random { turns: self.opening_turns },
+            },
+            seed: self.seed,
+            adjudication: adjudication.unwrap_or_else(|problem| bad_usage(problem)),
+            move_limit: self.move_limit,
+            use_tables: self.use_tables,
+            sprt,
+            timeout: self.timeout,
+            pgn: self.pgn.clone(),
+            resume: self.resume,
+            log: self.log.clone(),
+            live: self.live.clone(),
         })
-    }
-
-    fn random_openings(&self, variant: Ruleset) -> anyhow::Result<Openings> {
-        let turns = self.opening_turns;
-        let mut lines = RandomLines::new(variant.start(), turns, self.seed)?;
-        ensure!(
-            lines.is_viable(),
-            "every opening of {variant} that was tried is soon decided; try a lower --opening-turns, or `neutron solve`"
-        );
-        Ok(Openings::random(lines))
     }
 }
 

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use super::Rng;
 use super::self_play::{MAX_TURNS, random_turn};
-use crate::arena::{Estimate, Pentanomial};
 use crate::eval::Network;
 use crate::rules::{Color, History, Position};
 use crate::search::{QuickSearcher, Score};
+use crate::stats::{Estimate, Pentanomial};
 
 /// How far from even both networks must find an opening, in centipawns, at the first try. Each further try allows more.
 const BALANCE: i32 = 80;

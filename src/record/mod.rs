@@ -3,6 +3,8 @@
 mod abstract_play;
 mod algebraic;
 mod branch;
+#[cfg(not(target_family = "wasm"))]
+pub mod collection;
 mod draft;
 mod epd;
 mod fault;

@@ -54,7 +54,7 @@ fn commands_during_a_search_take_effect_after_it_and_do_not_hold_up_stop() {
         engine.assert_still_searching();
         engine.send(format!("query fen\n{end}\n"));
         assert!(
-            Variant::Neutron7
+            Variant::Neutron45
                 .start()
                 .parse_move(after(engine.until("bestmove").last().unwrap(), "bestmove")[0])
                 .is_ok()

@@ -4,9 +4,11 @@ mod books;
 #[cfg(unix)]
 mod misbehaviour;
 mod play;
+mod results;
 mod resume;
 #[cfg(unix)]
 mod system;
+mod tournaments;
 
 use std::fs;
 use std::process::{Command, Output};
@@ -18,6 +20,9 @@ const NEUTRON: &str = env!("CARGO_BIN_EXE_neutron");
 
 /// Quick, repeatable games that no load on the machine can lose.
 const QUICK: &str = "match --depth 1 --each option.Hash=1";
+
+/// What every match of this program against itself begins by saying.
+const NOTE: &str = "note: tables and built-in proofs are off for neutron, neutron-2; --use-tables switches them on\n";
 
 /// A scratch folder to run the program in.
 struct Folder(TempDir);

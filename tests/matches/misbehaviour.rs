@@ -6,7 +6,7 @@ use super::*;
 
 const STUB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/matches/stub.sh");
 
-fn stub(mode: &str) -> String {
+pub fn stub(mode: &str) -> String {
     format!("--engine name=stub cmd=sh \"args='{STUB}' {mode} pids '{NEUTRON}'\"")
 }
 
@@ -41,7 +41,7 @@ fn assert_forfeits(mode: &str, limits: &str, termination: &str, reason: &str) {
 fn an_illegal_move_loses() {
     assert_forfeits("illegal", "depth=1", "illegal move", r#"bestmove a1a1}\""#);
     assert_forfeits("none", "depth=1", "illegal move", "'(none)' is not a move");
-    assert_forfeits("binary", "depth=1", "illegal move", "bestmove \u{fffd}");
+    assert_forfeits("binary", "depth=1", "illegal move", "bestmove ?");
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn rounds_and_an_infinite_clock_mean_what_they_do_in_fastchess() {
     folder.json(&format!("{QUICK} tc=inf --rounds 2 --games 2 --pgn g.pgn --resume"));
     let pgn = folder.read("g.pgn");
     assert_eq!(tags(&pgn, "Round"), ["1.1", "1.2", "2.1", "2.2"]);
-    assert_eq!(tags(&pgn, "WhiteSettings"), ["depth=1 option.Hash=1"; 4]);
+    assert_eq!(tags(&pgn, "WhiteSettings"), ["depth=1 option.Hash=1 option.Use Tables=false"; 4]);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_sequential_test_stops_itself_and_sets_the_exit_status() {
 #[test]
 fn the_summary_for_people_has_the_score_and_the_endings() {
     let run = Folder::new().run(&format!("{QUICK} --games 2 --maxmoves 1 --variant neutralking --rating-interval 2"));
-    assert_eq!(run.stderr, "2 games  neutron: +0 =2 -0  Elo +0.0 (no interval)\n");
+    assert_eq!(run.stderr, format!("{NOTE}2 games  neutron: +0 =2 -0  Elo +0.0 (no interval)\n"));
     for line in [
         "neutron vs neutron-2: +0 =2 -0,",
         "pairs [0, 0, 1, 0, 0]",
@@ -158,6 +158,7 @@ fn mistakes_are_reported_before_the_first_game() {
         ("--tc inf", 2, "needs nodes, depth or movetime"),
         ("--tc fast", 2, "not a number of seconds"),
         ("--resume", 2, "--pgn"),
+        ("--move-limit 2", 2, "leaves no turn to play"),
     ] {
         folder.refuses(&format!("match {arguments}"), code, cause);
     }

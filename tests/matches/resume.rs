@@ -14,7 +14,8 @@ fn shards_add_up_to_the_whole_match() {
     assert_eq!(folder.json("results 3.pgn 1.pgn 2.pgn"), whole);
 
     let twice = folder.run("results 1.pgn 2.pgn 3.pgn 1.pgn --json");
-    assert_eq!(twice.json(), whole);
+    assert_eq!(twice.json()["engines"], whole["engines"]);
+    assert_eq!(twice.json()["warnings"].as_array().unwrap().len(), 1);
     assert!(twice.stderr.contains("1.pgn: games left out as already counted"), "{}", twice.stderr);
 
     folder.json(&format!("{ODDS} --games 2 --seed 2 --pgn more.pgn"));
@@ -70,6 +71,8 @@ fn another_file_is_left_alone() {
         ("--resume --seed 2", "has Seed \"1\" where this match has \"2\""),
         ("--resume --nodes 99", "has WhiteSettings"),
         ("--resume --max-moves 9", "has Adjudication \"none\""),
+        ("--resume --move-limit 9", "has MoveLimit \"250\""),
+        ("--resume --use-tables", "Use Tables=true"),
         ("--resume --opening-turns 2", "another opening"),
         ("--resume --variant bobail", "is of neutron, not bobail"),
         ("--resume --shard 1/2", "round 2.1"),
@@ -103,7 +106,7 @@ fn an_interrupted_or_killed_match_keeps_its_games() {
         let rival = folder.run(&format!("{ODDS} --pgn g.pgn --resume"));
         signal(&runner, name);
         let run = Run::from(runner.wait_with_output().unwrap());
-        assert!(rival.stderr.contains("another match is writing"), "{}", rival.stderr);
+        assert!(rival.stderr.contains("another run is writing"), "{}", rival.stderr);
         let before = folder.read("g.pgn");
         let played = tags(&before, "Round");
         if name != "KILL" {
@@ -121,7 +124,9 @@ fn an_interrupted_or_killed_match_keeps_its_games() {
 #[test]
 fn games_that_make_doubtful_statistics_get_a_warning() {
     let folder = Folder::new();
-    let warnings = |arguments: &str| folder.run(arguments).stderr;
+    let warnings = |arguments: &str| -> String {
+        folder.run(arguments).stderr.split_inclusive('\n').filter(|line| !line.starts_with("note: ")).collect()
+    };
     assert_eq!(warnings(&format!("{ODDS} --games 2 --opening-turns 0 --pgn a.pgn")), "");
     let copies = warnings(&format!("{ODDS} --games 6 --opening-turns 0 --variant bobail --pgn b.pgn"));
     assert_eq!(copies.matches("the openings have run out").count(), 1);

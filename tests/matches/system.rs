@@ -16,6 +16,7 @@ fn one_file_cannot_have_two_uses() {
         ("match --openings soft --pgn old --resume", "--openings soft and --pgn old"),
         ("match --openings - --log old <old", "standard input and --log old"),
         ("match --engine cmd=./old --log old", "the engine ./old and --log old"),
+        ("match --pgn new --live new", "--live new and --pgn new"),
         ("match --log old >>old", "--log old and standard output"),
         ("results soft >>old", "the input soft and standard output"),
         ("results - <old >>old", "standard input and standard output"),
@@ -40,11 +41,11 @@ fn devices_and_the_standard_streams_may_be_shared() {
 fn the_limit_on_open_files_is_raised_or_named() {
     let crowd = format!("neutron {QUICK} --games 8 --concurrency 8 --maxmoves 1 --json");
     let raised = Folder::new().shell(&format!("ulimit -S -n 20; {crowd}"));
-    assert_eq!((raised.code, raised.stderr.as_str()), (Some(0), ""));
+    assert_eq!((raised.code, raised.stderr.as_str()), (Some(0), NOTE));
     let refused = Folder::new().shell(&format!("ulimit -n 40; {crowd}"));
     assert!(refused.stderr.contains("needs 80 open files and may have 40"), "{}", refused.stderr);
     let enough = Folder::new().shell(&format!("ulimit -n 80; {crowd}"));
-    assert_eq!((enough.code, enough.stderr.as_str()), (Some(0), ""));
+    assert_eq!((enough.code, enough.stderr.as_str()), (Some(0), NOTE));
 }
 
 #[test]

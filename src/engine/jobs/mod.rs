@@ -15,6 +15,8 @@
 //! ```
 
 mod puzzles;
+#[cfg(not(target_family = "wasm"))]
+mod results;
 mod review;
 mod search;
 mod solve;
@@ -30,6 +32,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use puzzles::{PuzzlesProgress, PuzzlesRequest, PuzzlesResult};
+#[cfg(not(target_family = "wasm"))]
+pub use results::{ExploreRequest, FromFiles, ResultsRequest};
 pub use review::{Marks, Player, Players, ReviewProgress, ReviewRequest, ReviewResult, ReviewedTurn};
 pub use search::{SearchLine, SearchRequest, SearchResult};
 pub use solve::{SolveProducts, SolveRequest, SolveResult};
@@ -50,6 +54,10 @@ const JOBS: &[Entry] = &[
     entry::<PuzzlesRequest>(),
     #[cfg(not(target_family = "wasm"))]
     entry::<TrainRequest>(),
+    #[cfg(not(target_family = "wasm"))]
+    entry::<ResultsRequest>(),
+    #[cfg(not(target_family = "wasm"))]
+    entry::<ExploreRequest>(),
 ];
 
 /// A request for one kind of work.

@@ -7,34 +7,45 @@ use std::time::Duration;
 /// Far beyond any game, and far from overflowing an `Instant`.
 const MAX_SECONDS: f64 = 1e7;
 
+/// What an engine may spend on a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Allowance {
+pub struct EngineLimits {
+    /// Its time.
     pub time: Option<TimeLimit>,
+    /// Positions to visit.
     pub nodes: Option<u64>,
+    /// Turns to look ahead.
     pub depth: Option<u32>,
 }
 
+/// How an engine's time is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimeLimit {
+    /// For the whole game.
     Clock(TimeControl),
+    /// For each move.
     PerMove(Duration),
 }
 
 /// `[MOVES/]BASE[+INCREMENT]`, in seconds; the base may be `MINUTES:SECONDS`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TimeControl {
+    /// After so many moves the base is added again.
     pub moves: Option<u32>,
+    /// The time to begin with.
     pub base: Duration,
+    /// What each move adds.
     pub increment: Duration,
 }
 
 #[derive(Clone, Copy)]
-pub struct Clock {
+pub struct GameClock {
     pub left: Duration,
     pub moves_to_go: Option<u32>,
     pub control: TimeControl,
 }
 
+/// Reads a number of seconds, which may have a fraction.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     match text.trim().parse() {
         Ok(seconds) if (0.0..=MAX_SECONDS).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
@@ -42,18 +53,19 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     }
 }
 
-impl Allowance {
-    pub fn clock(&self) -> Option<Clock> {
+impl EngineLimits {
+    pub(crate) fn clock(&self) -> Option<GameClock> {
         let Some(TimeLimit::Clock(control)) = self.time else { return None };
-        Some(Clock { left: control.base + control.increment, moves_to_go: control.moves, control })
+        Some(GameClock { left: control.base + control.increment, moves_to_go: control.moves, control })
     }
 }
 
 impl TimeControl {
+    /// For an engine that has no other limit.
     pub const DEFAULT: Self = Self { moves: None, base: Duration::from_secs(1), increment: Duration::from_millis(10) };
 }
 
-impl Clock {
+impl GameClock {
     /// Charges one move. An overrun that the margin forgave empties the clock.
     pub fn charge(&mut self, spent: Duration) {
         self.left = self.left.saturating_sub(spent) + self.control.increment;
@@ -117,7 +129,7 @@ mod tests {
     #[test]
     fn a_clock_gains_its_increment_and_each_new_period() {
         let time = Some(TimeLimit::Clock("2/10+1".parse().unwrap()));
-        let mut clock = Allowance { time, ..Allowance::default() }.clock().unwrap();
+        let mut clock = EngineLimits { time, ..EngineLimits::default() }.clock().unwrap();
         let states = [4, 9, 1].map(|spent| {
             clock.charge(Duration::from_secs(spent));
             (clock.left.as_secs(), clock.moves_to_go)

@@ -14,7 +14,7 @@ use signal_hook::consts::SIGTERM;
 use super::countdown::{Countdown, POLL};
 use super::reply::{Reply, ReplyParser};
 use super::tether::Tether;
-use super::{EngineSpec, Traffic};
+use super::{EngineLog, EngineSpec};
 use crate::system::text::{self, shortened};
 
 /// More output than this between two commands is a flood.
@@ -22,15 +22,15 @@ const FLOOD_LINES: usize = 100_000;
 const FLOOD_BYTES: usize = 16 << 20;
 
 /// How long a process that should be ending is given to do so.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const EXIT_WAIT: Duration = Duration::from_secs(1);
 
 /// macOS makes a pipe and marks it close-on-exec in two steps. A child that another thread started in between would
 /// hold the pipe open, and so hide an engine's end or keep its tether from closing.
 static SPAWNING: Mutex<()> = Mutex::new(());
 
 /// What all the processes of a match share.
-pub struct Context {
-    pub traffic: Option<Traffic>,
+pub struct Supervision {
+    pub log: Option<EngineLog>,
     /// The longest wait for an answer that no clock governs.
     pub timeout: Duration,
     /// Set to abandon the games in progress.
@@ -58,7 +58,7 @@ pub struct Process {
 
 /// The part of a process that its reader threads see.
 struct Link {
-    context: Arc<Context>,
+    supervision: Arc<Supervision>,
     label: String,
     /// Output since the last command.
     lines: AtomicUsize,
@@ -66,7 +66,7 @@ struct Link {
 }
 
 impl Process {
-    pub fn spawn(spec: &EngineSpec, context: &Arc<Context>) -> io::Result<Self> {
+    pub fn spawn(spec: &EngineSpec, supervision: &Arc<Supervision>) -> io::Result<Self> {
         // A relative path means the same with and without `dir`.
         let mut command = Command::new(spec.file().map_or(Ok(spec.program.clone()), std::path::absolute)?);
         command.args(&spec.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -79,7 +79,7 @@ impl Process {
         };
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
         let label = format!("{}[{}]", spec.name, child.id());
-        let link = Arc::new(Link { context: context.clone(), label, lines: 0.into(), bytes: 0.into() });
+        let link = Arc::new(Link { supervision: supervision.clone(), label, lines: 0.into(), bytes: 0.into() });
         let (sender, replies) = mpsc::channel();
         let mut process = Self { child, tether: Some(tether), replies, stderr: None, link: link.clone() };
 
@@ -108,11 +108,11 @@ impl Process {
             }
             let left = countdown.left();
             match self.replies.recv_timeout(left.min(POLL)) {
-                Ok(Err(Failure::Crash(_))) | Err(RecvTimeoutError::Disconnected) => return Err(self.autopsy()),
+                Ok(Err(Failure::Crash(_))) | Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_end()),
                 Ok(reply) => return reply.map(Some),
                 Err(RecvTimeoutError::Timeout) if !left.is_zero() => {}
                 // A child of a dead engine may still hold its output open.
-                Err(RecvTimeoutError::Timeout) if self.has_exited() => return Err(self.autopsy()),
+                Err(RecvTimeoutError::Timeout) if self.has_exited() => return Err(self.cause_of_end()),
                 Err(RecvTimeoutError::Timeout) => return Ok(None),
             }
         }
@@ -125,14 +125,14 @@ impl Process {
     }
 
     fn is_stopped(&self) -> bool {
-        self.link.context.stop.load(Relaxed)
+        self.link.supervision.stop.load(Relaxed)
     }
 
     fn has_exited(&mut self) -> bool {
         matches!(self.child.try_wait(), Ok(Some(_)))
     }
 
-    fn autopsy(&mut self) -> Failure {
+    fn cause_of_end(&mut self) -> Failure {
         wait_briefly(|| self.has_exited());
         let status = self.child.try_wait().ok().flatten();
         // Slurm and systemd signal every process of a job, so the runner's own turn may be about to come.
@@ -171,7 +171,7 @@ fn was_terminated(status: ExitStatus) -> bool {
 }
 
 fn wait_briefly(mut done: impl FnMut() -> bool) -> bool {
-    let mut countdown = Countdown::new(LAST_WORDS);
+    let mut countdown = Countdown::new(EXIT_WAIT);
     while !done() {
         if countdown.left().is_zero() {
             return false;
@@ -183,8 +183,8 @@ fn wait_briefly(mut done: impl FnMut() -> bool) -> bool {
 
 impl Link {
     fn log(&self, direction: char, line: &str) {
-        if let Some(traffic) = &self.context.traffic {
-            traffic.log(&self.label, direction, line);
+        if let Some(log) = &self.supervision.log {
+            log.add(&self.label, direction, line);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::reply::{Best, Info, Reply, ReplyParser};
+use super::reply::{BestMove, Info, Reply, ReplyParser};
 use super::spec::EngineSpec;
 
 /// What an engine says can add no command and no control character, and a score keeps its sign.
@@ -14,7 +14,7 @@ pub fn replies(bytes: &[u8]) {
                 assert!(option.command("5").ok().flatten().is_none_or(|line| line.lines().count() == 1))
             }
             Reply::Complaint(cause) => assert!(!cause.contains(char::is_control)),
-            Reply::Best(Best { info: Info { score: Some(score), .. }, .. }) => {
+            Reply::BestMove(BestMove { info: Info { score: Some(score), .. }, .. }) => {
                 assert_eq!(score.to_string().starts_with('-'), score.centipawns() < 0);
             }
             _ => {}

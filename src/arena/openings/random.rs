@@ -20,6 +20,7 @@ const ATTEMPTS: u32 = 200;
 /// The rounds that are watched for repeats.
 const WATCHED: usize = 1000;
 
+/// Random turns from a position, after none of which the opponent can force a quick win.
 pub struct RandomLines {
     start: Position,
     turns: u32,
@@ -37,13 +38,15 @@ pub fn generator(seed: u64, round: u32) -> Xoshiro256PlusPlus {
 }
 
 impl RandomLines {
+    /// The most turns in a line.
     pub const MAX_TURNS: u32 = 20;
 
+    /// Lines of so many `turns`. The seed and the round fix each.
     pub fn new(start: Position, turns: u32, seed: u64) -> Result<Self, EngineError> {
         let mut mate_search = Engine::new()?;
         mate_search.set_hash(1)?;
         mate_search.set_use_tables(false);
-        Ok(Self { start, turns, seed, mate_search, last: None, ends: HashMap::new() })
+        Ok(Self { start, turns: turns.min(Self::MAX_TURNS), seed, mate_search, last: None, ends: HashMap::new() })
     }
 
     /// Whether lines can be found. In a game that is decided very early there may be none.
@@ -52,7 +55,7 @@ impl RandomLines {
         self.turns == 0 || (0..ATTEMPTS).any(|_| self.try_line(&mut rng).is_some())
     }
 
-    /// The lines must be [viable](Self::is_viable).
+    /// The line of a round. The lines must be [viable](Self::is_viable).
     pub fn get(&mut self, round: u32) -> History {
         let line = self.draw(round);
         if self.ends.len() < WATCHED {
@@ -62,14 +65,14 @@ impl RandomLines {
     }
 
     /// Whether more of the lines so far were repeats than is harmless: over a fifth.
-    pub fn have_run_out(&self) -> bool {
+    pub(super) fn have_run_out(&self) -> bool {
         let rounds = self.ends.len();
         let distinct = || self.ends.values().collect::<HashSet<_>>().len();
         let is_telling = self.turns == 0 || (10..WATCHED).contains(&rounds);
         is_telling && 5 * distinct() < 4 * rounds
     }
 
-    fn draw(&mut self, round: u32) -> History {
+    pub(super) fn draw(&mut self, round: u32) -> History {
         let mut rng = generator(self.seed, round);
         loop {
             match &self.last {
@@ -126,6 +129,7 @@ mod tests {
             assert!(all.iter().map(Position::key).collect::<HashSet<_>>().len() >= 9, "{variant}");
 
             let mut engine = Engine::new().unwrap();
+            engine.set_use_tables(false);
             for end in all {
                 let report = engine.search(&History::new(end), &Limits { depth: Some(HORIZON), ..Limits::default() });
                 let score = report.lines[0].score;

@@ -6,24 +6,28 @@ use std::time::Instant;
 
 use crate::system::text::shortened;
 
+/// The language in which an engine is spoken to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
+    /// The Universal Game Interface.
     Ugi,
+    /// The Universal Chess Interface.
     Uci,
 }
 
 #[derive(Debug)]
 pub enum Reply {
+    Name(String),
     Option(EngineOption),
     Greeted(Protocol),
     Ready,
-    Best(Best),
+    BestMove(BestMove),
     /// An `info string error` line.
     Complaint(String),
 }
 
 #[derive(Debug)]
-pub struct Best {
+pub struct BestMove {
     pub mv: String,
     pub ponder: Option<String>,
     pub info: Info,
@@ -33,13 +37,13 @@ pub struct Best {
 /// The last score of the best line that was not a mere bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Info {
-    pub score: Option<Eval>,
+    pub score: Option<ReportedScore>,
     pub depth: Option<u32>,
 }
 
 /// From the mover's side, in the engine's own units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Eval {
+pub enum ReportedScore {
     Cp(i32),
     Mate(i32),
 }
@@ -47,11 +51,11 @@ pub enum Eval {
 #[derive(Debug, PartialEq)]
 pub struct EngineOption {
     pub name: String,
-    kind: Kind,
+    kind: OptionKind,
 }
 
 #[derive(Debug, PartialEq)]
-enum Kind {
+enum OptionKind {
     Check,
     Spin { min: i64, max: i64 },
     Combo(Vec<String>),
@@ -72,8 +76,9 @@ impl ReplyParser {
             "ugiok" => Some(Reply::Greeted(Protocol::Ugi)),
             "uciok" => Some(Reply::Greeted(Protocol::Uci)),
             "readyok" => Some(Reply::Ready),
+            "id" if words.next() == Some("name") => Some(Reply::Name(words.collect::<Vec<_>>().join(" "))),
             "option" => EngineOption::parse(&words.collect::<Vec<_>>()).map(Reply::Option),
-            "bestmove" => Some(Reply::Best(Best {
+            "bestmove" => Some(Reply::BestMove(BestMove {
                 at: Instant::now(),
                 mv: words.next().unwrap_or_default().to_owned(),
                 ponder: words.skip_while(|&word| word != "ponder").nth(1).map(String::from),
@@ -101,8 +106,8 @@ impl Info {
                 "lowerbound" | "upperbound" => return None,
                 "multipv" if words.next() != Some("1") => return None,
                 "depth" => info.depth = words.next()?.parse().ok(),
-                "cp" => info.score = words.next()?.parse().ok().map(Eval::Cp),
-                "mate" => info.score = words.next()?.parse().ok().map(Eval::Mate),
+                "cp" => info.score = words.next()?.parse().ok().map(ReportedScore::Cp),
+                "mate" => info.score = words.next()?.parse().ok().map(ReportedScore::Mate),
                 _ => {}
             }
         }
@@ -110,7 +115,7 @@ impl Info {
     }
 }
 
-impl Eval {
+impl ReportedScore {
     /// A proven result outweighs any score.
     pub fn centipawns(self) -> i64 {
         match self {
@@ -126,11 +131,13 @@ impl EngineOption {
         let (name, rest) = words.split_at(words.iter().position(|&word| word == "type")?);
         let number = |key| rest.windows(2).find(|pair| pair[0] == key)?[1].parse().ok();
         let kind = match *rest.get(1)? {
-            "check" => Kind::Check,
-            "spin" => Kind::Spin { min: number("min").unwrap_or(i64::MIN), max: number("max").unwrap_or(i64::MAX) },
-            "combo" => Kind::Combo(rest.split(|&word| word == "var").skip(1).map(|var| var.join(" ")).collect()),
-            "button" => Kind::Button,
-            _ => Kind::Text,
+            "check" => OptionKind::Check,
+            "spin" => {
+                OptionKind::Spin { min: number("min").unwrap_or(i64::MIN), max: number("max").unwrap_or(i64::MAX) }
+            }
+            "combo" => OptionKind::Combo(rest.split(|&word| word == "var").skip(1).map(|var| var.join(" ")).collect()),
+            "button" => OptionKind::Button,
+            _ => OptionKind::Text,
         };
         Some(Self { name: name.strip_prefix(&["name"])?.join(" "), kind })
     }
@@ -144,11 +151,11 @@ impl EngineOption {
             choice.cloned().ok_or_else(|| refuse(&shortened(&choices.join(" or "), 300)))
         };
         let value = match &self.kind {
-            Kind::Button if value.eq_ignore_ascii_case("false") => return Ok(None),
-            Kind::Button => return Ok(Some(format!("setoption name {name}"))),
-            Kind::Check => spelled(&["true".into(), "false".into()])?,
-            Kind::Combo(choices) if !choices.is_empty() => spelled(choices)?,
-            Kind::Spin { min, max } if !value.parse::<i64>().is_ok_and(|n| (*min..=*max).contains(&n)) => {
+            OptionKind::Button if value.eq_ignore_ascii_case("false") => return Ok(None),
+            OptionKind::Button => return Ok(Some(format!("setoption name {name}"))),
+            OptionKind::Check => spelled(&["true".into(), "false".into()])?,
+            OptionKind::Combo(choices) if !choices.is_empty() => spelled(choices)?,
+            OptionKind::Spin { min, max } if !value.parse::<i64>().is_ok_and(|n| (*min..=*max).contains(&n)) => {
                 return Err(refuse(&format!("a whole number from {min} to {max}")));
             }
             _ => value.to_owned(),
@@ -157,7 +164,7 @@ impl EngineOption {
     }
 }
 
-impl fmt::Display for Eval {
+impl fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Cp(cp) => write!(f, "{:+.2}", f64::from(cp) / 100.0),
@@ -200,11 +207,11 @@ mod tests {
         ] {
             assert!(parser.hear(line).is_none());
         }
-        let Some(Reply::Best(best)) = parser.hear("bestmove a1a2\tponder b1b2 \r") else { panic!() };
+        let Some(Reply::BestMove(best)) = parser.hear("bestmove a1a2\tponder b1b2 \r") else { panic!() };
         assert_eq!((best.mv.as_str(), best.ponder.as_deref()), ("a1a2", Some("b1b2")));
-        assert_eq!(best.info, Info { score: Some(Eval::Mate(-5)), depth: Some(4) });
+        assert_eq!(best.info, Info { score: Some(ReportedScore::Mate(-5)), depth: Some(4) });
         assert!(parser.hear("info depth 1 score cp 3 lowerbound").is_none());
-        let Some(Reply::Best(best)) = parser.hear("bestmove") else { panic!() };
+        let Some(Reply::BestMove(best)) = parser.hear("bestmove") else { panic!() };
         assert_eq!((best.mv.as_str(), best.info), ("", Info::default()));
     }
 

@@ -2,15 +2,17 @@
 
 use std::str::FromStr;
 
+use crate::stats::Sprt;
+
 /// One `key=value` word.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct KeyValue<'a> {
     pub key: &'a str,
     pub value: &'a str,
     pub word: &'a str,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> KeyValue<'a> {
     pub fn new(word: &'a str) -> Self {
         let (key, value) = word.split_once('=').unwrap_or((word, ""));
         Self { key, value, word }
@@ -35,5 +37,24 @@ impl<'a> Setting<'a> {
 
     pub fn unknown(self, keys: &str) -> String {
         format!("unknown setting \"{}\"; write KEY=VALUE with one of {keys}, in quotes if it has a space", self.word)
+    }
+}
+
+impl Sprt {
+    /// Reads `KEY=VALUE` words, as `--sprt` takes them.
+    pub fn parse(words: &[String]) -> Result<Self, String> {
+        let mut sprt = Self::default();
+        for setting in words.iter().map(|word| KeyValue::new(word)) {
+            match (setting.key, setting.value) {
+                ("elo0", _) => sprt.elo0 = setting.parse("a number")?,
+                ("elo1", _) => sprt.elo1 = setting.parse("a number")?,
+                ("alpha", _) => sprt.alpha = setting.parse("a number")?,
+                ("beta", _) => sprt.beta = setting.parse("a number")?,
+                ("model", "normalized" | "logistic") => sprt.normalized = setting.value == "normalized",
+                ("model", _) => return Err(setting.expected("normalized or logistic")),
+                _ => return Err(setting.unknown("elo0, elo1, alpha, beta, model")),
+            }
+        }
+        sprt.check().map(|()| sprt)
     }
 }

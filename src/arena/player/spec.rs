@@ -4,25 +4,34 @@ use std::num::{NonZeroU32, NonZeroU64};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::allowance::{Allowance, TimeControl, TimeLimit, seconds};
+use super::limits::{EngineLimits, TimeControl, TimeLimit, seconds};
 use super::reply::Protocol;
-use super::setting::Setting;
+use crate::arena::key_value::KeyValue;
 
+/// An engine in a match. The default has no program and no limit.
 #[derive(Clone, Debug, Default)]
 pub struct EngineSpec {
+    /// In the results and the records.
     pub name: String,
+    /// A path, or a bare name for the system to look up.
     pub program: PathBuf,
+    /// The program's arguments.
     pub args: Vec<String>,
+    /// Its working folder.
     pub dir: Option<PathBuf>,
     /// Found out before the first game if not given.
     pub protocol: Option<Protocol>,
+    /// The names and values of its options.
     pub options: Vec<(String, String)>,
-    pub limits: Allowance,
+    /// What it may spend on a move.
+    pub limits: EngineLimits,
     /// `tc=inf` was given, so the default clock does not apply.
     pub unclocked: bool,
+    /// How far it may overstep its time.
     pub margin: Duration,
+    /// Whether it thinks on the opponent's time.
     pub ponder: bool,
-    /// A new process for every game.
+    /// Whether every game gets a new process.
     pub restart: bool,
 }
 
@@ -47,7 +56,7 @@ impl EngineSpec {
                 return Err(format!("two engines are named \"{name}\""));
             }
             roster[index].name = name;
-            if roster[index].limits == Allowance::default() {
+            if roster[index].limits == EngineLimits::default() {
                 if roster[index].unclocked {
                     return Err(format!("with tc=inf, {} needs nodes, depth or movetime", roster[index].name));
                 }
@@ -57,15 +66,16 @@ impl EngineSpec {
         Ok(roster)
     }
 
+    /// The same engine with some `KEY=VALUE` words applied, as `--engine` takes them.
     pub fn with(&self, words: &[String]) -> Result<Self, String> {
         let mut spec = self.clone();
-        words.iter().try_for_each(|word| spec.apply(Setting::new(word)))?;
+        words.iter().try_for_each(|word| spec.apply(KeyValue::new(word)))?;
         Ok(spec)
     }
 
-    fn apply(&mut self, setting: Setting) -> Result<(), String> {
+    fn apply(&mut self, setting: KeyValue) -> Result<(), String> {
         const POSITIVE: &str = "a whole number above 0";
-        let Setting { key, value, word } = setting;
+        let KeyValue { key, value, word } = setting;
         // A line break would smuggle a command to the engine.
         if word.contains(char::is_control) {
             return Err(format!("the setting {word:?} holds a control character"));
@@ -112,18 +122,21 @@ impl EngineSpec {
     }
 
     /// The program, unless it is a bare name for the system to look up.
-    pub fn file(&self) -> Option<&Path> {
+    pub(crate) fn file(&self) -> Option<&Path> {
         (self.program.components().count() > 1).then_some(&self.program)
     }
 
+    pub(crate) fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().find(|option| option.0.eq_ignore_ascii_case(name)).map(|option| option.1.as_str())
+    }
+
     /// How many threads it searches with, as far as its options say.
-    pub(super) fn threads(&self) -> usize {
-        let option = self.options.iter().find(|(name, _)| name.eq_ignore_ascii_case("Threads"));
-        option.and_then(|(_, value)| value.parse().ok()).unwrap_or(1)
+    pub(crate) fn threads(&self) -> usize {
+        self.option("Threads").and_then(|value| value.parse().ok()).unwrap_or(1)
     }
 
     /// The settings that bear on strength, as they are recorded with each game.
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let mut words = Vec::from_iter(self.limits.time.map(|time| match time {
             TimeLimit::Clock(control) => format!("tc={control}"),
             TimeLimit::PerMove(time) => format!("movetime={}", time.as_millis()),

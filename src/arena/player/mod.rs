@@ -1,29 +1,38 @@
 //! The conversation with one engine: greeting, options, searching and pondering.
 
-use std::path::Path;
+mod countdown;
+mod entrant;
+#[cfg(any(feature = "fuzz", test))]
+#[doc(hidden)]
+pub mod fuzz;
+pub mod hints;
+mod limits;
+mod log;
+mod process;
+mod reply;
+mod spec;
+mod tether;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::countdown::Countdown;
-use super::process::{Context, Failure, Process};
-use super::reply::{Best, EngineOption, Protocol, Reply};
-use super::{EngineSpec, Error, hints};
-use crate::rules::{History, Move, Ruleset, Variant};
+use countdown::Countdown;
+pub use entrant::Entrant;
+pub use limits::{EngineLimits, GameClock, TimeControl, TimeLimit, seconds};
+pub use log::EngineLog;
+use process::Process;
+pub use process::{Failure, Supervision};
+use reply::{BestMove, EngineOption, Reply};
+pub use reply::{Info, Protocol, ReportedScore};
+pub use spec::EngineSpec;
+
+use super::Error;
+use crate::rules::{History, Move};
 
 /// How long an engine that is out of time has to answer `stop`. This only tells a slow engine from a silent one.
 const GRACE: Duration = Duration::from_secs(1);
 /// How long an engine of unknown protocol has to answer `ugi` before it is sent `uci`.
 const UGI_HEAD_START: Duration = Duration::from_secs(1);
-
-const VARIANT_PATH: &str = "Variant Path";
-
-/// An engine that has passed the inspection before the first game.
-pub struct Entrant {
-    pub spec: EngineSpec,
-    pub protocol: Protocol,
-    /// Its `setoption` commands.
-    setup: Vec<String>,
-}
 
 pub struct Player {
     process: Process,
@@ -37,99 +46,14 @@ pub struct Player {
 /// An engine's answer to `ugi` or `uci`.
 struct Greeting {
     protocol: Protocol,
+    /// From its `id name` line.
+    name: String,
     options: Vec<EngineOption>,
 }
 
-impl Entrant {
-    /// Starts the engine once, to learn its protocol and to try its options, among them the variants `file`.
-    /// `None` if the match was stopped.
-    pub fn inspect(
-        spec: &EngineSpec,
-        variant: Ruleset,
-        file: Option<&Path>,
-        context: &Arc<Context>,
-    ) -> Result<Option<Self>, Error> {
-        let refuse = |failure| match failure {
-            Failure::Stopped => Ok(None),
-            Failure::Crash(cause) => Err(Error::engine(spec, format!("it ended before the first game: {cause}"))),
-            Failure::Silence(cause) => Err(Error::engine(spec, format!("{cause}; {}", hints::FLUSH))),
-            Failure::Flood => Err(Error::engine(spec, "it floods its output")),
-        };
-        let mut player = Player::spawn(spec, context)?;
-        let greeting = match spec.protocol {
-            Some(protocol) => player.greet(protocol).map(Some),
-            None => player.probe(),
-        };
-        let Greeting { protocol, options } = match greeting {
-            Ok(Some(greeting)) => greeting,
-            Ok(None) => {
-                player.quit();
-                return Self::inspect(
-                    &EngineSpec { protocol: Some(Protocol::Ugi), ..spec.clone() },
-                    variant,
-                    file,
-                    context,
-                );
-            }
-            Err(failure) => return refuse(failure),
-        };
-        let setup = setup_commands(spec, variant, file, &options).map_err(|problem| Error::engine(spec, problem))?;
-        match player.sync(&[]).and_then(|_| player.sync(&setup)) {
-            Ok(None) => player.quit(),
-            Ok(Some(complaint)) => return Err(Error::engine(spec, format!("it refuses its options: {complaint}"))),
-            Err(failure) => return refuse(failure),
-        }
-        Ok(Some(Self { spec: spec.clone(), protocol, setup }))
-    }
-}
-
-fn setup_commands(
-    spec: &EngineSpec,
-    variant: Ruleset,
-    file: Option<&Path>,
-    options: &[EngineOption],
-) -> Result<Vec<String>, String> {
-    let is_variant = |name: &str| ["Variant", "UCI_Variant"].iter().any(|known| known.eq_ignore_ascii_case(name));
-    let find = |name: &str| {
-        let same = |option: &&EngineOption| {
-            option.name.eq_ignore_ascii_case(name) || is_variant(name) && is_variant(&option.name)
-        };
-        options.iter().find(same)
-    };
-    let is_path = |name: &str| name.eq_ignore_ascii_case(VARIANT_PATH);
-    let own_file = spec.options.iter().find(|(name, _)| is_path(name)).map(|(_, file)| file.clone());
-    let file = own_file.or(file.map(|file| file.display().to_string()));
-    // The file comes first, and adds choices that the greeting could not list.
-    let handed_on = find(VARIANT_PATH).zip(file).map_or(Ok(None), |(option, file)| option.command(&file))?;
-    let mut commands = Vec::from_iter(handed_on.clone());
-    match (spec.options.iter().find(|(name, _)| is_variant(name)), find("Variant")) {
-        (Some((name, value)), _) if value.parse::<Variant>().is_ok_and(|named| variant != named.into()) => {
-            return Err(format!("option {name} is {value}, but the match is of {variant}; use --variant"));
-        }
-        // The engine has its own name for the game, or plays no other.
-        (Some(_), _) | (None, None) => {}
-        (None, Some(option)) if handed_on.is_some() && !variant.is_built_in() => {
-            commands.push(format!("setoption name {} value {variant}", option.name));
-        }
-        (None, Some(option)) => commands.extend(option.command(variant.name())?),
-    }
-    if spec.ponder {
-        commands.extend(find("Ponder").ok_or("it cannot ponder: it lists no Ponder option")?.command("true")?);
-    }
-    for (name, value) in spec.options.iter().filter(|(name, _)| !is_path(name) || handed_on.is_none()) {
-        let option = find(name).ok_or_else(|| {
-            let names: Vec<_> = options.iter().map(|option| option.name.as_str()).collect();
-            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
-            format!("unknown option \"{name}\"; it lists {names}")
-        })?;
-        commands.extend(option.command(value)?);
-    }
-    Ok(commands)
-}
-
 impl Player {
-    pub fn spawn(spec: &EngineSpec, context: &Arc<Context>) -> Result<Self, Error> {
-        let process = Process::spawn(spec, context).map_err(|error| {
+    pub fn spawn(spec: &EngineSpec, supervision: &Arc<Supervision>) -> Result<Self, Error> {
+        let process = Process::spawn(spec, supervision).map_err(|error| {
             if hints::is_shortage(&error) {
                 return Error::Shortage(error);
             }
@@ -137,7 +61,7 @@ impl Player {
             let place = spec.dir.as_ref().map_or(String::new(), |dir| format!(" in {}", dir.display()));
             Error::engine(spec, format!("cannot run {}{place}: {error}{hint}", spec.program.display()))
         })?;
-        Ok(Self { process, timeout: context.timeout, unsynced: false, expects: None })
+        Ok(Self { process, timeout: supervision.timeout, unsynced: false, expects: None })
     }
 
     pub fn set_up(&mut self, entrant: &Entrant) -> Result<(), Failure> {
@@ -155,7 +79,7 @@ impl Player {
         game: &History,
         limits: &str,
         allowed: Option<Duration>,
-    ) -> Result<(Best, Duration), Failure> {
+    ) -> Result<(BestMove, Duration), Failure> {
         if self.expects.is_some() && self.expects == game.moves().last().copied() {
             self.expects = None;
             self.process.send("ponderhit");
@@ -209,11 +133,11 @@ impl Player {
         self.process.send(&format!("{position}\nisready\ngo {limits}"));
     }
 
-    fn best(&mut self, countdown: &mut Countdown) -> Result<Option<Best>, Failure> {
+    fn best(&mut self, countdown: &mut Countdown) -> Result<Option<BestMove>, Failure> {
         while let Some(reply) = self.process.receive(countdown)? {
             match reply {
                 Reply::Ready => self.unsynced = false,
-                Reply::Best(best) if !self.unsynced => return Ok(Some(best)),
+                Reply::BestMove(best) if !self.unsynced => return Ok(Some(best)),
                 _ => {}
             }
         }
@@ -237,11 +161,12 @@ impl Player {
     fn greet_within(&mut self, protocol: Protocol, allowed: Duration) -> Result<Option<Greeting>, Failure> {
         self.process.send(&protocol.to_string());
         let mut countdown = Countdown::new(allowed);
-        let mut options = Vec::new();
+        let (mut name, mut options) = (String::new(), Vec::new());
         while let Some(reply) = self.process.receive(&mut countdown)? {
             match reply {
+                Reply::Name(own) => name = own,
                 Reply::Option(option) => options.push(option),
-                Reply::Greeted(protocol) => return Ok(Some(Greeting { protocol, options })),
+                Reply::Greeted(protocol) => return Ok(Some(Greeting { protocol, name, options })),
                 _ => {}
             }
         }

@@ -1,6 +1,9 @@
+use std::array;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::sprt::{Distribution, moments};
 use super::*;
 
 fn sprt(words: &str) -> Result<Sprt, String> {

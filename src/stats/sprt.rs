@@ -1,102 +1,78 @@
-//! Elo and the sequential test, over pairs of games.
-//!
-//! The two games of an opening are correlated, so the sample is the pair, with five outcomes. The test is the
-//! generalised SPRT of Fishtest and fastchess, and gives their figures.
+//! The sequential test: the generalised SPRT of Fishtest and fastchess, which gives their figures.
 
-use std::f64::consts::{LN_10, SQRT_2};
 use std::{array, mem};
 
-use super::setting::Setting;
+use serde::{Deserialize, Serialize};
 
-/// How many pairs scored 0, ½, 1, 1½ and 2 points.
-pub type Pentanomial = [u64; 5];
+use super::{NELO_SCALE, Pentanomial};
 
 /// A probability for each outcome of a pair.
-type Distribution = [f64; 5];
+pub(super) type Distribution = [f64; 5];
 
 /// Each outcome's mean score a game.
 const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// The standard deviations to either side of a 95% interval.
-const Z95: f64 = 1.959_963_984_540_054;
-/// Normalised Elo for a lead of one standard deviation of a pair.
-const NELO_SCALE: f64 = 800.0 / LN_10 / SQRT_2;
 
-/// A figure that the pairs do not determine is NaN or infinite.
-#[derive(Clone, Copy, Debug)]
-pub struct Estimate {
-    pub elo: f64,
-    /// The ends of the 95% interval.
-    pub low: f64,
-    pub high: f64,
-    pub nelo: f64,
-    pub nelo_error: f64,
-    /// The likelihood of superiority, from 0 to 1.
-    pub los: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
+/// A sequential test of whether a player leads by `elo1` or only by `elo0`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Sprt {
+    /// The lead under H0.
     pub elo0: f64,
+    /// The lead under H1.
     pub elo1: f64,
+    /// The chance of accepting H1 where H0 holds.
     pub alpha: f64,
+    /// The chance of accepting H0 where H1 holds.
     pub beta: f64,
-    /// The hypotheses are in normalised Elo, not logistic.
+    /// Whether the leads are in normalised Elo, not logistic. In JSON this is `model`.
+    #[serde(rename = "model", with = "model")]
     pub normalized: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a sequential test may accept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Hypothesis {
+    /// The lead is at most `elo0`.
     H0,
+    /// The lead is at least `elo1`.
     H1,
 }
 
-impl Estimate {
-    pub fn new(pairs: Pentanomial) -> Self {
-        let counts = pairs.map(|count| count as f64);
-        let total: f64 = counts.iter().sum();
-        let (mean, deviation) = moments(counts.map(|count| count / total));
-        // Pairs that all ended alike say nothing about the spread.
-        let deviation = if deviation > 0.0 { deviation } else { f64::NAN };
-        let error = deviation / total.sqrt();
-        Self {
-            elo: elo(mean),
-            low: elo(mean - Z95 * error),
-            high: elo(mean + Z95 * error),
-            nelo: (mean - 0.5) / deviation * NELO_SCALE,
-            nelo_error: Z95 * error / deviation * NELO_SCALE,
-            los: libm::erfc((0.5 - mean) / error / SQRT_2) / 2.0,
-        }
+mod model {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(normalized: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(if *normalized { "normalized" } else { "logistic" })
     }
 
-    /// Half the width of the interval.
-    pub fn error(&self) -> f64 {
-        (self.high - self.low) / 2.0
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+        match String::deserialize(deserializer)?.as_str() {
+            "normalized" => Ok(true),
+            "logistic" => Ok(false),
+            other => Err(Error::unknown_variant(other, &["normalized", "logistic"])),
+        }
+    }
+}
+
+impl Default for Sprt {
+    fn default() -> Self {
+        Self { elo0: 0.0, elo1: 5.0, alpha: 0.05, beta: 0.05, normalized: true }
     }
 }
 
 impl Sprt {
-    pub fn parse(words: &[String]) -> Result<Self, String> {
-        let mut sprt = Self { elo0: 0.0, elo1: 5.0, alpha: 0.05, beta: 0.05, normalized: true };
-        for setting in words.iter().map(|word| Setting::new(word)) {
-            match (setting.key, setting.value) {
-                ("elo0", _) => sprt.elo0 = setting.parse("a number")?,
-                ("elo1", _) => sprt.elo1 = setting.parse("a number")?,
-                ("alpha", _) => sprt.alpha = setting.parse("a number")?,
-                ("beta", _) => sprt.beta = setting.parse("a number")?,
-                ("model", "normalized" | "logistic") => sprt.normalized = setting.value == "normalized",
-                ("model", _) => return Err(setting.expected("normalized or logistic")),
-                _ => return Err(setting.unknown("elo0, elo1, alpha, beta, model")),
-            }
-        }
+    /// Fails unless the figures make a test.
+    pub fn check(&self) -> Result<(), String> {
         // Past these the fit has no solution, or none worth testing for.
-        let limit = if sprt.normalized { 200.0 } else { 1000.0 };
-        if !(-limit <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= limit) {
+        let limit = if self.normalized { 200.0 } else { 1000.0 };
+        if !(-limit <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= limit) {
             return Err(format!("elo0 must be below elo1, and both within {limit} of 0 in this model"));
         }
-        if !(sprt.alpha > 0.0 && sprt.beta > 0.0 && sprt.alpha + sprt.beta < 1.0) {
+        if !(self.alpha > 0.0 && self.beta > 0.0 && self.alpha + self.beta < 1.0) {
             return Err("alpha and beta must be above 0, and add up to less than 1".into());
         }
-        Ok(sprt)
+        Ok(())
     }
 
     /// The log-likelihood ratios at which H0 and H1 are accepted.
@@ -116,13 +92,14 @@ impl Sprt {
         (0..5).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
     }
 
+    /// The verdict, once the pairs give one.
     pub fn accepted(&self, pairs: Pentanomial) -> Option<Hypothesis> {
         let (llr, [lower, upper]) = (self.llr(pairs), self.bounds());
         if llr >= upper { Some(Hypothesis::H1) } else { (llr <= lower).then_some(Hypothesis::H0) }
     }
 
     /// The distribution of this Elo under which the observed one is likeliest.
-    fn fit(&self, observed: Distribution, elo: f64) -> Distribution {
+    pub(super) fn fit(&self, observed: Distribution, elo: f64) -> Distribution {
         if !self.normalized {
             let expected = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
             return constrain(observed, SCORES.map(|score| score - expected));
@@ -161,15 +138,7 @@ fn expectation(distribution: Distribution, values: [f64; 5]) -> f64 {
 }
 
 /// The mean and standard deviation of the score.
-fn moments(distribution: Distribution) -> (f64, f64) {
+pub(super) fn moments(distribution: Distribution) -> (f64, f64) {
     let mean = expectation(distribution, SCORES);
     (mean, expectation(distribution, SCORES.map(|score| (score - mean).powi(2))).sqrt())
 }
-
-fn elo(score: f64) -> f64 {
-    let score = score.clamp(0.0, 1.0);
-    400.0 * (score / (1.0 - score)).log10()
-}
-
-#[cfg(test)]
-mod tests;
