@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::prover::Prover;
+use super::stretch::Prover;
 use super::table::{Entry, ProofTable};
 use super::turns::Repetitions;
 use crate::rules::{History, Ruleset};

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::ControlFlow::Continue;
 
 use super::index::ProofIndex;
-use super::prover::{Goal, Prover, key};
 use super::status::UNLIMITED;
+use super::stretch::{Goal, Prover, key};
 use super::table::Key;
 use super::turns::Repetitions;
 use crate::rules::{Color, History, Move, Position, Tactics, with_board};

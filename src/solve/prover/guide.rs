@@ -1,7 +1,7 @@
 //! Following an abridged proof, of which nothing is believed.
 
-use super::prover::{Goal, Prover};
 use super::status::{Status, UNLIMITED};
+use super::stretch::{Goal, Prover};
 use crate::rules::{Color, Position};
 use crate::solve::proof::{Flaw, Proof};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::prover::key;
+use super::stretch::key;
 use super::table::Key;
 use crate::rules::{Color, Move, Position, Ruleset, Tactics, Variant, with_board};
 use crate::solve::proof::{Flaw, Proof};

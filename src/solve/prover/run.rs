@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::prover::{Finding, Goal, Prover};
 use super::status::UNLIMITED;
+use super::stretch::{Finding, Goal, Prover};
 use crate::rules::{Color, History, Move, Position};
 
 /// The expansions of the first stretch and of the longest, which takes about a second.

@@ -1,7 +1,7 @@
 //! Cuts a problem into positions that can be solved apart.
 
-use super::prover::{Goal, Prover};
 use super::status::UNLIMITED;
+use super::stretch::{Goal, Prover};
 use crate::rules::{Color, History, Move, Position};
 
 /// The expansions that go into choosing the winner's turn in a position that is split.

@@ -152,7 +152,7 @@ impl Scope {
         }
         // A pass's losses are listed until the next has used them.
         let memory = 1.4 * stored + (2.0 * rows + batch) * row + lists;
-        (memory < MAX_BYTES).then(|| Size {
+        (memory < MAX_BYTES).then_some(Size {
             positions: positions as u64,
             memory: memory as u64,
             disk: (stored + 12.0 * rows) as u64,

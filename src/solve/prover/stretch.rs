@@ -73,9 +73,8 @@ impl Prover {
         self.table.get(key(position, winner))
     }
 
-    /// Believes a checked proof of this game, and makes the turns that lead to it look cheap.
+    /// Believes a checked proof of this game, and draws the conclusions for the turns that lead to it.
     pub fn study(&mut self, proof: &Proof) -> Result<(), Flaw> {
-        self.favour_line(&proof.game, proof.winner);
         let mut learn = |position: &Position, turns| {
             if turns < UNLIMITED {
                 self.learn(position, proof.winner, Status::proved(turns, 1.0));
@@ -86,6 +85,19 @@ impl Prover {
             let (position, claim) = walked?;
             learn(&position, claim.turns);
             learn(&position.play(claim.turn), claim.turns.saturating_sub(1));
+        }
+        self.learn(&proof.game.position(), !proof.winner, Status::HOPELESS);
+        let mut game = proof.game.clone();
+        while game.pop().is_some() {
+            let position = game.position();
+            for winner in [proof.winner, !proof.winner] {
+                let status = self.look(&position, Goal { winner, within: UNLIMITED }).status;
+                if status.is_settled() {
+                    self.learn(&position, winner, status);
+                } else if winner == proof.winner {
+                    self.learn(&position, winner, Status::open(1.0));
+                }
+            }
         }
         Ok(())
     }
