@@ -67,21 +67,18 @@ impl Tables {
         Ok(tables.into_iter().flatten().find(|table| table.covers(position)).map(|table| table as _))
     }
 
-    /// Solves the game with this position's rules and pieces, unless a solution has it already, and returns whether one
-    /// has it now. [`Table::solve`] explains the arguments.
+    /// Solves the game with this position's rules and pieces, and keeps the result. [`Table::solve`] explains the
+    /// arguments.
     pub fn solve_in_memory(
         &mut self,
         position: &Position,
         threads: usize,
         goes_on: &mut dyn FnMut(usize) -> bool,
-    ) -> Result<bool, TableError> {
-        if self.ignored || self.solution(position)?.is_some() {
-            return Ok(!self.ignored);
-        }
+    ) -> Result<(), TableError> {
         // The last game's memory is given back first.
         self.solved = None;
         self.solved = Table::solve(position, threads, goes_on)?;
-        Ok(self.solved.is_some())
+        Ok(())
     }
 
     fn solved_with(&self, position: &Position) -> Option<&Table> {

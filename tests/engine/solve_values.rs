@@ -1,7 +1,7 @@
 //! The draws that `solve` proves, and the value of every turn.
 
 use neutron::engine::jobs::{Job, SolveRequest, SolveResult};
-use neutron::{Control, Engine, History, Position, Variant};
+use neutron::{Catalog, Control, Engine, History, Limits, Position, Variant};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -68,6 +68,39 @@ fn a_repetition_that_the_turns_have_set_up_is_a_draw() {
     let game =
         played(Variant::Neutreeko.start(), "d5e5 c4d5 c2c1 d1e1 e5e2 b1b4 b5d3 e1c3 c1c2 c3e1 c2c1 e1c3 c1c2 c3e1");
     assert!(solved(&mut Engine::new().unwrap(), &game, false).exact);
+}
+
+fn small(name: &str) -> [&str; 4] {
+    ["--variant-path", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/small.toml"), "--variant", name]
+}
+
+#[test]
+fn a_small_game_is_solved_whole_without_being_asked() {
+    let answer = solve(&small("slim-far"));
+    assert!(answer["draw"] == true && answer["exact"] == true && answer["winner"].is_null(), "{answer}");
+    let answer = solve(&[&small("slim-steps")[..], &["--every-turn"]].concat());
+    assert!(answer["winner"] == "black" && answer["exact"] == true, "{answer}");
+    assert!(answer["every_turn"].as_array().unwrap().iter().all(|value| value["exact"] == true), "{answer}");
+    for limit in [["--hash", "1", "--time", "0.2"], ["--hash", "64", "--time", "0"]] {
+        assert_eq!(solve(&[&small("three-pawn-bobail")[..], &limit].concat())["exact"], false);
+    }
+}
+
+#[test]
+fn the_library_proves_a_small_games_draw_and_then_plays_from_the_solution() {
+    let start = Catalog::parse("[slim]\nstart = 'ppp/3/1*1/3/PPP w n'\ngoal = 'far'").unwrap().find("slim").unwrap();
+    let (game, mut engine) = (History::new(start.start()), Engine::new().unwrap());
+    let stopped = Control::default();
+    stopped.stop();
+    assert!(!engine.solve_with(&game, &Limits::default(), &stopped, |_| {}).unwrap().exact);
+    assert!(engine.solve(&game, &Limits::default()).unwrap().drawn);
+    assert!(engine.search(&game, &Limits::default()).exact);
+}
+
+#[test]
+fn a_game_that_the_move_limit_has_ended_is_drawn() {
+    let answer = solve(&["--fen", "ppppp/5/P1*2/5/PP1PP b n 251"]);
+    assert!(answer["draw"] == true && answer["winner"].is_null(), "{answer}");
 }
 
 #[test]

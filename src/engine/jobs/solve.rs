@@ -1,13 +1,14 @@
 //! The job `solve`: who wins a position.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
 use super::{Job, JobError};
-use crate::engine::solve::{Checkpoints, Solver, Task, Tools};
+use crate::engine::solve::{Allowance, Checkpoints, Solver, Task, Tools, WholeGame};
 use crate::engine::{Answer, Engine, TurnValue};
 use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position, Ruleset};
@@ -17,11 +18,15 @@ use crate::solve::prover::{Progress, Prover, Win};
 use crate::solve::trusted::TrustedFiles;
 use crate::system::output::keep_apart;
 
-/// Proves who wins the game's last position. Without a limit, a draw in a large game may never be answered.
+/// The megabytes in which a game is solved whole, where the engine's hash table has fewer and the request names none.
+const WHOLE_GAME_MEGABYTES: usize = 256;
+
+/// Proves who wins the game's last position. A game that fits in the memory is solved whole, draws included. Without a
+/// limit, a draw in a larger game may never be answered.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SolveRequest {
-    /// Milliseconds after which to give up.
+    /// Milliseconds after which to give up. The time to read a checkpoint and other proofs does not count.
     pub movetime: Option<u64>,
     /// Expansions after which to give up.
     pub nodes: Option<u64>,
@@ -29,7 +34,8 @@ pub struct SolveRequest {
     pub winner: Option<Color>,
     /// Finds the value of each legal turn.
     pub every_turn: bool,
-    /// The most megabytes for the search, in place of as many as the engine's hash table has.
+    /// The most megabytes for the search, and as many for solving the game whole. By default it is the size of the
+    /// engine's hash table, and at least 256 for the whole game.
     pub hash: Option<usize>,
     /// Threads, in place of the engine's.
     pub threads: Option<usize>,
@@ -174,14 +180,26 @@ impl SolveRequest {
         let output = output.transpose().map_err(JobError::failed)?;
 
         let (start, time) = (Instant::now(), self.movetime.map(Duration::from_millis));
+        // If reading counted, a short run with large files would never get to work.
+        let reading = OnceLock::new();
+        let worked = || start.elapsed().saturating_sub(reading.get().copied().unwrap_or_default());
         let is_stopped = &|| control.is_stopped();
-        let must_stop = &|| is_stopped() || time.is_some_and(|time| start.elapsed() >= time);
+        let must_stop = &|| is_stopped() || time.is_some_and(|time| worked() >= time);
+        let winners = self.winner.map_or(vec![Color::White, Color::Black], |winner| vec![winner]);
+        let task = Task { winners, every_turn: self.every_turn, nodes: self.nodes, start };
+
+        if let Some(whole) = WholeGame::within(self.allowance(engine), game, &mut engine.tables)?
+            && !whole.is_needless(&task, prover, must_stop)
+        {
+            whole.solve(&mut engine.tables, must_stop, &mut |answer| tell(answer, Vec::new()))?;
+        }
+
         let proofs = engine.proofs.believed(position.ruleset(), engine.uses_built_in_proofs()).collect();
         let table = engine.tables.solution(&position).map_err(EngineError::from)?;
         let tools = Tools { table, proofs, searcher: &mut engine.searcher, prover, must_stop };
-        let winners = self.winner.map_or(vec![Color::White, Color::Black], |winner| vec![winner]);
-        let mut solver = Solver::new(game, Task { winners, every_turn: self.every_turn, nodes: self.nodes }, tools)?;
+        let mut solver = Solver::new(game, task, tools)?;
 
+        let began_reading = Instant::now();
         let interval = self.checkpoint_interval.map(Duration::from_millis);
         let mut checkpoints =
             Checkpoints::new(game, trusted, self.checkpoint.as_deref(), self.default_checkpoint, interval);
@@ -194,6 +212,7 @@ impl SolveRequest {
             let loaded = Proof::load(path, trusted).map_err(JobError::failed)?;
             solver.build_on(&loaded).map_err(|cause| JobError::failed(format!("{}: {cause}", path.display())))?;
         }
+        reading.get_or_init(|| began_reading.elapsed());
 
         solver.search(&mut checkpoints, tell)?;
         let (answer, mut products) = (solver.answer(), SolveProducts::default());
@@ -221,7 +240,17 @@ impl SolveRequest {
         Ok((answer, SolveProducts { notes: checkpoints.notes, ..products }))
     }
 
-    fn validate(&self) -> Result<(), JobError> {
+    /// What solving the whole game may take.
+    pub(super) fn allowance(&self, engine: &Engine) -> Allowance {
+        Allowance {
+            megabytes: self.hash.unwrap_or(engine.hash.max(WHOLE_GAME_MEGABYTES)),
+            threads: self.threads.unwrap_or(engine.threads),
+            time: self.movetime.map(Duration::from_millis),
+            nodes: self.nodes,
+        }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), JobError> {
         let problem = if self.every_turn && (self.winner.is_some() || self.split.is_some()) {
             "every_turn cannot be used with winner or split".to_owned()
         } else if self.threads.is_some_and(|threads| !(1..=Engine::MAX_THREADS).contains(&threads)) {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::engine::wording::in_turns;
 use crate::rules::{Color, Family, History, Move};
 use crate::solve::prover::{Progress, Win};
+use crate::solve::tables::Size;
 
 /// What solving has found. With neither a win nor a draw, the position is undecided.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Answer {
     pub exact: bool,
     /// How the attempt stands, while it is undecided.
     pub progress: Option<Progress>,
+    /// While the whole game is being solved: its size, and the distance from the end that has been reached.
+    pub pass: Option<(Size, usize)>,
     /// The value of each legal turn, the best first, if that was asked for.
     pub every_turn: Option<Vec<TurnValue>>,
     /// The positions that were expanded.
@@ -49,7 +52,7 @@ pub struct TurnValue {
 
 impl Answer {
     /// Whether there is nothing more to find out.
-    pub(super) fn is_decided(&self) -> bool {
+    pub(in crate::engine) fn is_decided(&self) -> bool {
         self.win.is_some() || self.exact
     }
 
@@ -97,6 +100,11 @@ impl Answer {
     }
 
     fn progress_in_words(&self) -> String {
+        if let Some((size, distance)) = self.pass {
+            let (millions, megabytes) = (size.positions.div_ceil(1_000_000), size.memory.div_ceil(1 << 20));
+            let reached = in_turns(distance as u32);
+            return format!("Solving all {millions} million positions in {megabytes} MB: now {reached} from the end.");
+        }
         match (&self.every_turn, &self.progress) {
             (Some(values), _) => {
                 let decided = values.iter().filter(|value| value.is_decided()).count();

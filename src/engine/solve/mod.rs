@@ -5,6 +5,7 @@ mod checkpoints;
 mod draws;
 mod question;
 mod solver;
+mod whole_game;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ pub use answer::{Answer, TurnValue};
 pub(super) use checkpoints::Checkpoints;
 pub(super) use question::Tools;
 pub(super) use solver::{Solver, Task};
+pub(super) use whole_game::{Allowance, WholeGame};
 
 use super::jobs::{JobError, SolveRequest};
 use super::{Engine, check_free, hash_error};
@@ -28,7 +30,8 @@ const ABRIDGING_HASH: usize = 64;
 impl Engine {
     /// Proves who wins the game's last position, without insisting on the shortest win. Of the limits, `move_time` and
     /// `nodes` count; without them a drawn position of a large game may never return. It takes as much memory again as
-    /// the transposition table, and keeps what it has proved for the positions that follow.
+    /// the transposition table, and keeps what it has proved for the positions that follow. A game that fits in that
+    /// much, or in 256 MB, is solved whole, which gives exact values and proves draws.
     ///
     /// This is the short form of [`SolveRequest`], which can also write proofs and checkpoints.
     ///

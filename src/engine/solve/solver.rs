@@ -19,6 +19,8 @@ pub struct Task {
     pub winners: Vec<Color>,
     pub every_turn: bool,
     pub nodes: Option<u64>,
+    /// When the run began.
+    pub start: Instant,
 }
 
 /// Solves a game's last position.
@@ -32,7 +34,6 @@ pub struct Solver<'a> {
     /// The checked proofs that it builds on.
     lemmas: ProofIndex,
     guides: Vec<Guide>,
-    start: Instant,
     /// The time of earlier runs.
     before: Duration,
 }
@@ -48,8 +49,8 @@ impl<'a> Solver<'a> {
         let turns = if has_turns { game.position().legal_moves() } else { Vec::new() };
         let turns = turns.into_iter().map(after).collect::<Result<_, TableError>>()?;
         let root = Question::new(game.clone(), &task.winners, &tools)?;
-        let (lemmas, start) = (ProofIndex::new(game.position().ruleset()), Instant::now());
-        Ok(Self { game, task, tools, root, turns, lemmas, guides: Vec::new(), start, before: Duration::ZERO })
+        let lemmas = ProofIndex::new(game.position().ruleset());
+        Ok(Self { game, task, tools, root, turns, lemmas, guides: Vec::new(), before: Duration::ZERO })
     }
 
     /// Whether there is anything to search for.
@@ -132,7 +133,7 @@ impl<'a> Solver<'a> {
             let is_better = !answer.exact && (derived.is_decided() || !answer.is_decided());
             answer = if is_better { derived } else { Answer { every_turn: derived.every_turn, ..answer } };
         }
-        Answer { nodes: self.tools.prover.nodes, time: self.before + self.start.elapsed(), ..answer }
+        Answer { nodes: self.tools.prover.nodes, time: self.before + self.task.start.elapsed(), ..answer }
     }
 
     /// Writes a win out in full, and has the checker replay it.
