@@ -1,6 +1,7 @@
 //! The `neutron` program: one file a subcommand, each turning arguments into library calls and results into text.
 
 mod analyse;
+mod assess;
 mod bench;
 mod book;
 mod common;
@@ -65,6 +66,8 @@ enum Command {
     Puzzles(puzzles::Args),
     /// Prove who wins a position
     Solve(solve::Args),
+    /// Say who wins a variant, or else how balanced it seems
+    Assess(assess::Args),
     /// Check, export or abridge a proof
     #[command(subcommand)]
     Proof(proof::Args),
@@ -82,7 +85,7 @@ enum Command {
     Bench(bench::Args),
     /// Count the ways to play a number of turns
     Perft(perft::Args),
-    /// Build, check or describe the tables that play the 5x5 games perfectly
+    /// Build, check or describe the tables that play small games perfectly
     Tables(tables::Args),
     /// Learn to play a variant, by self-play
     Train(train::Args),
@@ -108,6 +111,7 @@ fn main() -> ExitCode {
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Assess(args)) => assess::run(args),
         Some(Command::Proof(args)) => proof::run(args),
         Some(Command::Puzzles(args)) => puzzles::run(args),
         Some(Command::Play(args)) => play::run(args),

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, HumanCount, ProgressBar, ProgressStyle};
 
 use super::common::{EngineArgs, PositionArgs, Side, hash_parser, threads_parser};
 use super::files::keep_apart;
@@ -18,10 +18,14 @@ use super::streams::note;
 use neutron::arena::seconds;
 use neutron::engine::jobs::{Job, JobError, SolveRequest, SolveResult, to_json};
 use neutron::engine::wording::texts;
-use neutron::{Control, History};
+use neutron::solve::tables::{Build, Size};
+use neutron::{Control, Engine, History};
 
 /// The megabytes for the ordinary search, which says whose win to look for and proves draws at the move limit.
 const SEARCH_HASH: usize = 16;
+
+/// A run that has lasted so long may be searching a draw, which only a table can prove.
+const ADVICE_SECONDS: f64 = 20.0;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -39,12 +43,6 @@ pub struct Args {
     /// Give up after this long [default: never]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
-    /// The most memory for the search, in megabytes; it is taken as it is needed
-    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = hash_parser())]
-    hash: usize,
-    /// Threads to search with [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = threads_parser())]
-    threads: Option<usize>,
     /// Look only for this player's win
     #[arg(long, value_enum, ignore_case = true)]
     winner: Option<Side>,
@@ -76,28 +74,68 @@ pub struct Args {
     using: Vec<PathBuf>,
 
     #[command(flatten)]
+    solver: SolverArgs,
+}
+
+/// What `solve` and `assess` share.
+#[derive(clap::Args)]
+pub struct SolverArgs {
+    /// The most megabytes for the search, taken as they are needed; a game that fits in as many is solved whole
+    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = hash_parser())]
+    pub hash: usize,
+    /// Threads to solve with [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads_parser())]
+    threads: Option<usize>,
+    #[command(flatten)]
     knowledge: KnowledgeArgs,
     /// A Neutron game is drawn when the move number passes this; 0 means never
     #[arg(long, value_name = "N", default_value_t = History::DEFAULT_MOVE_LIMIT)]
     move_limit: u32,
 }
 
+impl SolverArgs {
+    pub fn set_up(&self, position: &PositionArgs) -> anyhow::Result<(History, Engine)> {
+        let mut game = position.game()?;
+        game.set_move_limit(self.move_limit);
+        let mut engine = self.knowledge.engine(EngineArgs { threads: 1, hash: SEARCH_HASH })?;
+        self.knowledge.prepare(&mut engine, game.position().ruleset());
+        Ok((game, engine))
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get).min(Engine::MAX_THREADS))
+    }
+
+    /// How to get exact values, in a game that is too large for `--hash` but not for this machine.
+    pub fn table_advice(&self, game: &History) -> Option<String> {
+        let (position, variant) = (game.position(), game.position().ruleset());
+        let size = Size::of(&position).filter(|size| size.memory >> 20 >= self.hash as u64)?;
+        let has_all_pieces = size.positions == Size::of(&variant.start())?.positions;
+        let memory = Build::new(&Engine::default_table_path()?, variant, None).ok()?.needs().ok()?.memory;
+        (has_all_pieces && memory <= neutron::system::memory::free()?).then(|| {
+            let memory = DecimalBytes(memory);
+            format!("note: `neutron tables build` can solve this variant whole, draws included, in {memory} of memory")
+        })
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut inputs = vec![args.position.variant.catalog.file()];
-    inputs.extend(args.knowledge.files());
+    inputs.extend(args.solver.knowledge.files());
     inputs.extend(args.using.iter().map(|path| ("--using", Some(path.as_path()))));
     keep_apart(&inputs, &[("--proof", args.proof.as_deref()), ("--checkpoint", args.checkpoint.as_deref())]);
-    let mut game = args.position.game()?;
-    game.set_move_limit(args.move_limit);
-    let mut engine = args.knowledge.engine(EngineArgs { threads: 1, hash: SEARCH_HASH })?;
-    args.knowledge.prepare(&mut engine, game.position().ruleset());
+    let (game, mut engine) = args.solver.set_up(&args.position)?;
 
     let control = Control::stopped_by_signals().context("cannot catch signals")?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_msg}")?);
-    let mut latest = None;
+    let (mut latest, mut is_advised) = (None, false);
     let result = args.request().run(&mut engine, &game, &control, &mut |result| {
         result.products.notes.iter().for_each(|line| bar.suspend(|| note(line)));
-        bar.set_message(format!("{}  {}", effort(result), result.verdict));
+        if result.seconds >= ADVICE_SECONDS && !std::mem::replace(&mut is_advised, true) {
+            args.solver.table_advice(&game).inspect(|advice| bar.suspend(|| note(advice)));
+        }
+        let effort = if result.nodes > 0 { effort(result) + "  " } else { String::new() };
+        bar.set_message(effort + &result.verdict);
         latest = Some(result.clone());
     });
     bar.finish_and_clear();
@@ -123,10 +161,8 @@ impl Args {
             nodes: None,
             winner: self.winner.map(Into::into),
             every_turn: self.every_turn,
-            hash: Some(self.hash),
-            threads: Some(self.threads.unwrap_or_else(|| {
-                thread::available_parallelism().map_or(1, NonZero::get).min(neutron::Engine::MAX_THREADS)
-            })),
+            hash: Some(self.solver.hash),
+            threads: Some(self.solver.threads()),
             proof: self.proof.clone(),
             using: self.using.clone(),
             checkpoint: self.checkpoint.clone(),

@@ -1,5 +1,6 @@
 //! The real binary, driven as harnesses and people drive it.
 
+mod assess;
 mod batches;
 mod chaos;
 mod coaching;

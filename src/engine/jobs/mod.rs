@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assess;
 mod puzzles;
 #[cfg(not(target_family = "wasm"))]
 mod results;
@@ -31,6 +32,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use assess::{AssessProgress, AssessRequest, AssessResult, FirstTurns, SelfPlay, Share};
 pub use puzzles::{PuzzlesProgress, PuzzlesRequest, PuzzlesResult};
 #[cfg(not(target_family = "wasm"))]
 pub use results::{ExploreRequest, FromFiles, ResultsRequest};
@@ -50,6 +52,7 @@ use crate::system::text::{excerpt, shortened};
 const JOBS: &[Entry] = &[
     entry::<SearchRequest>(), //
     entry::<SolveRequest>(),
+    entry::<AssessRequest>(),
     entry::<ReviewRequest>(),
     entry::<PuzzlesRequest>(),
     #[cfg(not(target_family = "wasm"))]
