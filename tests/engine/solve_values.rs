@@ -98,6 +98,16 @@ fn the_library_proves_a_small_games_draw_and_then_plays_from_the_solution() {
 }
 
 #[test]
+fn the_first_turns_of_the_solved_games_are_exact_without_a_table() {
+    let answer = solve(&["--every-turn"]);
+    let turns: Vec<_> = answer["every_turn"].as_array().unwrap().iter().map(|value| value["turns"].clone()).collect();
+    assert!(answer["exact"] == true && turns == [11, 11, 15, 15, 16, 16, 12, 12, 12, 10, 10, 8, 8], "{answer}");
+    // The positions after these turns are not in stock themselves.
+    let answer = solve(&["--every-turn", "--moves", "b1b4 c3d2,c5c2"]);
+    assert!(answer["exact"] == true && answer["turns"] == 9 && answer["every_turn"][0]["turns"] == 9, "{answer}");
+}
+
+#[test]
 fn a_game_that_the_move_limit_has_ended_is_drawn() {
     let answer = solve(&["--fen", "ppppp/5/P1*2/5/PP1PP b n 251"]);
     assert!(answer["draw"] == true && answer["winner"].is_null(), "{answer}");

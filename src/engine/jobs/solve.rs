@@ -195,8 +195,11 @@ impl SolveRequest {
         }
 
         let proofs = engine.proofs.believed(position.ruleset(), engine.uses_built_in_proofs()).collect();
+        // The stock has values but no lines, so it cannot help to make a proof.
+        let wants_proof = self.proof.is_some() || self.checkpoint.is_some() || self.split.is_some();
+        let stock = engine.stock(position.ruleset()).filter(|stock| stock.is_exact() && !wants_proof);
         let table = engine.tables.solution(&position).map_err(EngineError::from)?;
-        let tools = Tools { table, proofs, searcher: &mut engine.searcher, prover, must_stop };
+        let tools = Tools { table, stock, proofs, searcher: &mut engine.searcher, prover, must_stop };
         let mut solver = Solver::new(game, task, tools)?;
 
         let began_reading = Instant::now();

@@ -4,6 +4,7 @@ use super::Answer;
 use super::draws::{DrawAttempt, NEAR_LIMIT};
 use crate::engine::from_proofs::known_win;
 use crate::engine::ranking::Ranking;
+use crate::engine::stock::Stock;
 use crate::rules::{Color, History};
 use crate::search::{Control, Job, Limits, Report, Score, Searcher};
 use crate::solve::prover::{ProofIndex, Prover, Run, STRETCHES, Win};
@@ -15,6 +16,8 @@ const OPINION_NODES: (u64, u64) = (4000, 2_000_000);
 /// What the solver works with.
 pub struct Tools<'a> {
     pub table: Option<&'a dyn Solution>,
+    /// The built-in values of a solved game's first turns.
+    pub stock: Option<&'static Stock>,
     /// Only proofs that are known to hold.
     pub proofs: Vec<&'a ProofIndex>,
     pub searcher: &'a mut Searcher,
@@ -49,10 +52,10 @@ struct Search {
 }
 
 impl Question {
-    /// Answers it if the game is over, or a table or a proof has the position.
+    /// Answers it if the game is over, or a table, the stock or a proof has the position.
     pub fn new(game: History, winners: &[Color], tools: &Tools) -> Result<Self, TableError> {
         let is_wanted = |win: &Win| winners.contains(&win.winner);
-        let answer = match exact_answer(&game, tools.table)? {
+        let answer = match exact_answer(&game, tools.table)?.or_else(|| stock_answer(&game, tools.stock?)) {
             Some(exact) => {
                 Answer { win: exact.win.filter(is_wanted), late_win: exact.late_win.filter(is_wanted), ..exact }
             }
@@ -125,6 +128,25 @@ impl Search {
             Score::Loss(_) => i16::MIN.into(),
         });
     }
+}
+
+/// The answer, if the stock has the position or the one before, and no draw by repetition or count can get in the way.
+fn stock_answer(game: &History, stock: &Stock) -> Option<Answer> {
+    let (mover, score, turns_played, best_move) = match stock.lines(&game.position()) {
+        Some(lines) => (game.position().side_to_move(), lines.first()?.score, 0, lines[0].moves.first().copied()),
+        None => {
+            let (before, turn) = (game.previous()?, game.moves().last());
+            let line = stock.lines(&before)?.into_iter().find(|line| line.moves.first() == turn)?;
+            (before.side_to_move(), line.score, 1, line.moves.get(1).copied())
+        }
+    };
+    let win = match score {
+        Score::Win(turns) => Some(Win { winner: mover, turns: turns - turns_played, best_move }),
+        Score::Loss(turns) => Some(Win { winner: !mover, turns: turns - turns_played, best_move }),
+        Score::Centipawns(_) => None,
+    };
+    let holds = win.is_none_or(|win| win.turns as i32 <= game.turns_until_draw() && game.seen_twice().is_empty());
+    holds.then(|| Answer { win, drawn: win.is_none(), exact: true, ..Answer::default() })
 }
 
 /// The answer, if the game is over, or a table has it and no repetition can get in the way.

@@ -48,6 +48,9 @@ impl<'a> Solver<'a> {
         let has_turns = task.every_turn && game.outcome().is_none();
         let turns = if has_turns { game.position().legal_moves() } else { Vec::new() };
         let turns = turns.into_iter().map(after).collect::<Result<_, TableError>>()?;
+        // Just past the stock, a win is known but not its turn, and that must be searched for.
+        let stock = tools.stock.filter(|stock| stock.lines(&game.position()).is_some());
+        let tools = Tools { stock, ..tools };
         let root = Question::new(game.clone(), &task.winners, &tools)?;
         let lemmas = ProofIndex::new(game.position().ruleset());
         Ok(Self { game, task, tools, root, turns, lemmas, guides: Vec::new(), before: Duration::ZERO })

@@ -148,7 +148,7 @@ impl Stock {
     }
 
     /// A line for each turn whose value is known, best first. Only the first goes on past its turn.
-    fn lines(&self, position: &Position) -> Option<Vec<Line>> {
+    pub fn lines(&self, position: &Position) -> Option<Vec<Line>> {
         if let Some(opening) = self.openings.get(&name_of(position)) {
             return Some(opening.lines(position));
         }
