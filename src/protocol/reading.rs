@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::tree;
-use crate::record::{MAX_GAME, Numbering, ReadError, Reader, play_steps};
+use crate::record::{Listed, MAX_GAME, Numbering, PositionList, ReadError, Reader, Record, play_steps};
 use crate::rules::variants::Catalog;
 use crate::rules::{History, Ruleset};
 
@@ -32,15 +32,11 @@ impl Text {
     pub fn games(self, variant: Ruleset, catalog: &Catalog) -> Result<Value, String> {
         self.fault.map_or(Ok(()), Err)?;
         let text = self.text.replace("\r\n", "\n").replace('\r', "\n");
-        let mut reader = Reader::new(text.as_bytes(), variant, catalog, Numbering::Either);
-        let game = |read: Result<_, ReadError>| {
-            read.map_or_else(|error| json!({ "error": error.to_string() }), |game| tree::write(&game))
-        };
-        let games: Vec<Value> = reader.by_ref().take(MAX_GAMES).map(game).collect();
-        if games.is_empty() {
-            return Err("there is no game in the text".to_owned());
+        if is_epd(&text) {
+            first_games(PositionList::new(text.as_bytes(), variant), write_test)
+        } else {
+            first_games(Reader::new(text.as_bytes(), variant, catalog, Numbering::Either), tree::write)
         }
-        Ok(json!({ "games": games, "more": reader.next().is_some() }))
     }
 
     /// The PGN of the game that the text gives as JSON.
@@ -56,4 +52,40 @@ impl Text {
         let turns: Vec<String> = turns.iter().map(ToString::to_string).collect();
         Ok(json!({ "turns": turns, "step": step.map(|step| step.to_string()) }))
     }
+}
+
+fn first_games<T>(
+    mut reader: impl Iterator<Item = Result<T, ReadError>>,
+    write: fn(&T) -> Value,
+) -> Result<Value, String> {
+    let game = |read: Result<T, ReadError>| {
+        read.map_or_else(|error| json!({ "error": error.to_string() }), |game| write(&game))
+    };
+    let games: Vec<Value> = reader.by_ref().take(MAX_GAMES).map(game).collect();
+    if games.is_empty() {
+        return Err("there is no game in the text".to_owned());
+    }
+    Ok(json!({ "games": games, "more": reader.next().is_some() }))
+}
+
+/// Whether a line is a position followed by one of EPD's operations. In PGN such words stand only in tags and comments.
+fn is_epd(text: &str) -> bool {
+    let is_test = |line: &str| {
+        let mut words = line.split_whitespace().take_while(|word| !word.contains(['{', '#']));
+        words.next().is_some_and(|board| board.matches('/').count() >= 2)
+            && words.any(|word| ["bm", "am", "dm", "id", "c0"].contains(&word))
+    };
+    text.lines().take_while(|line| !line.trim_start().starts_with('[')).any(is_test)
+}
+
+/// A test position as a game, with the turns that it asks for and warns of.
+fn write_test(listed: &Listed) -> Value {
+    let has_task = listed.best.len() + listed.avoid.len() > 0;
+    let mut record = if has_task { Record::new(listed.game.position()) } else { Record::of(&listed.game) };
+    record.tags = listed.id.iter().map(|id| ("Event".to_owned(), id.clone())).collect();
+    record.comment = listed.comment.clone().unwrap_or_default();
+    let mut game = tree::write(&record);
+    game["best"] = json!(listed.best);
+    game["avoid"] = json!(listed.avoid);
+    game
 }
