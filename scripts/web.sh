@@ -8,7 +8,7 @@ fail() {
 }
 
 [[ $# == 1 && $1 != -* ]] || fail "usage: scripts/web.sh DIR" 2
-[[ ! -d $1 || -z $(ls -A "$1") || -f $1/engine/neutron_bg.wasm ]] || fail "$1 holds other files; name a new folder"
+[[ ! -d $1 || -z $(ls -A "$1") || -f $1/engine/neutron.js ]] || fail "$1 holds other files; name a new folder"
 mkdir -p "$1"
 out=$(cd "$1" && pwd)
 cd "$(dirname "$0")/.."
@@ -28,19 +28,56 @@ fi
 RUSTFLAGS="-C target-feature=+simd128 -C link-arg=-zstack-size=8388608" cargo build --locked --profile web \
     --package neutron-js --target $triple --target-dir "$target"
 
-page=board/page
-wasm-bindgen --target web --remove-name-section --out-name neutron --out-dir "$out/engine" \
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+wasm-bindgen --target web --remove-name-section --omit-default-module-path --out-name neutron --out-dir "$work" \
     "$target/$triple/web/neutron_js.wasm"
-cp $page/* "$out"
-cp -R board/site/* bindings/js/{engine,cli.mjs,package.json} LICENSE "$out"
-cp docs/javascript.md "$out/README.md"
-policy="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' blob:; base-uri 'none'"
-sed "s|<meta charset[^>]*>|&<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\" />|" $page/index.html \
-    >"$out/index.html"
+client=bindings/js/engine
+data=(src/eval/networks/* src/engine/stock/files/*)
+rm -rf "$out/engine" "$out"/v-*
 
-# What the service worker keeps, under a name that changes with any of it.
-cd "$out"
-files=$(find . -type f \( -name '*.js' -o -name '*.css' -o -name '*.svg' -o -name '*.wasm' \) ! -name 'files.js' | sort)
-sum=$(xargs cat index.html <<<"$files" | cksum | tr ' ' -)
-echo "self.SITE = { version: \"$sum\", files: \`./ $files\`.split(/\\s/) };" >files.js
+# The worker is one file, so that it can also be started from a blob.
+cat "$work/neutron.js" $client/{serve,browser-worker}.js | grep -v '^import ' >"$work/worker.js"
+
+# The package. It has its binary files as modules of base64 text.
+mkdir -p "$out/engine/embedded"
+cp $client/* "$work"/{neutron.js,neutron.d.ts,worker.js} "$out/engine"
+cp bindings/js/{cli.mjs,package.json} LICENSE "$out"
+cp docs/javascript.md "$out/README.md"
+embed() { echo "export default \"$(base64 <"$1" | tr -d '\n')\";" >"$out/engine/embedded/$2.js"; }
+embed "$work/neutron_bg.wasm" wasm
+embed "$work/worker.js" worker
+for file in "${data[@]}"; do
+    name=${file##*/}
+    embed "$file" "$name"
+    imports+="\"$name\": () => import(\"./$name.js\"), "
+done
+echo "export default { $imports};" >"$out/engine/embedded/files.js"
+
+# The page. Its files keep their paths, in a folder whose name changes with any of them.
+site=$work/site
+mkdir -p "$site/board/site/data" "$site/$client"
+cp -R board/page "$site/board"
+rm -r "$site"/board/page/{index.html,main.js,engine/websocket.js,watch,styles/watch.css}
+cp board/site/main.js "$site/board/site"
+cp $client/{browser-platform,channel,connection,job-client,rules-client}.js "$work/worker.js" "$site/$client"
+engine=board/site/engine.packed
+gzip -9n <"$work/neutron_bg.wasm" >"$site/$engine"
+for file in "${data[@]}"; do
+    gzip -9n <"$file" >"$site/board/site/data/${file##*/}.packed"
+done
+files=$(cd "$site" && find board bindings -type f | sort)
+version=v-$( (cat board/page/index.html && cd "$site" && xargs cat <<<"$files") | cksum | tr ' ' -)
+mv "$site" "$out/$version"
+
+# The browser is told of every module at once, as it would otherwise find them one import after another.
+policy="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' blob:; base-uri 'none'"
+head="<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\" />"
+head+="<meta id=\"version\" name=\"neutron-board\" content=\"$version\" />"
+head+="<link id=\"engine-file\" href=\"$engine\" data-size=\"$(wc -c <"$out/$version/$engine")\" />"
+modules=$(sed -n '/worker\.js$/d; s|.*\.js$|<link rel="modulepreload" href="&" />|p' <<<"$files" | tr -d '\n')
+sed -E -e "s|<meta charset[^>]*>|&$head|; s|</head>|$modules&|; s|board/page/main.js|board/site/main.js|" \
+    -e "s#=\"(board|bindings)/#=\"$version/\1/#g" board/page/index.html >"$out/index.html"
+kept=$(sed "\|/data/|d; s|^|$version/|" <<<"$files" | xargs)
+sed "s|@VERSION@|$version|; s|@FILES@|$kept|" board/site/offline.js >"$out/offline.js"
 echo "Built $out/index.html and $out/cli.mjs; 'npm pack' there makes the package."

@@ -3,6 +3,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -35,7 +36,7 @@ impl Server {
         let mut child = board(args).args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
-        let port = url.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n")).expect(&url);
+        let port = url.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.split('/').next()).expect(&url);
         Self { child, host: format!("127.0.0.1:{port}") }
     }
 
@@ -121,13 +122,20 @@ impl Tab {
 #[test]
 fn serves_every_asset_and_nothing_else() {
     let server = Server::start(&[]);
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/board/page")).unwrap() {
-        let path = file.unwrap().path();
-        let name = path.file_name().unwrap().to_str().unwrap();
-        let response = server.request(&format!("/{}", name.replace("index.html", "")), &server.own_host());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut paths = vec![root.join("board/page"), root.join("bindings/js/engine/connection.js")];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let name = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+        let address = name.replace("board/page/index.html", "").replace("board/page/watch/watch.html", "watch");
+        let response = server.request(&format!("/{address}"), &server.own_host());
         assert!(response.ends_with(&std::fs::read_to_string(&path).unwrap()), "{name} is not served");
         assert!(response.contains("content-security-policy: default-src 'self'"));
     }
+    assert_eq!(server.status("/live.json", &server.own_host()), 404);
     assert_eq!(server.status("/../main.rs", &server.own_host()), 404);
 }
 
@@ -201,8 +209,8 @@ fn a_closed_tab_ends_its_search() {
     let mut tab = server.tab("search");
     tab.send("setoption name Variant value neutron45");
     // The end of its input alone would not stop this search.
-    tab.send("go movetime 600000");
-    tab.until("info depth");
+    tab.send(r#"job search {"movetime":600000}"#);
+    tab.until("info string progress");
     assert_eq!(server.engines(&mut system).len(), 1);
     drop(tab);
     let start = Instant::now();
@@ -215,9 +223,9 @@ fn a_closed_tab_ends_its_search() {
 #[test]
 fn the_number_of_engines_is_bounded() {
     let server = Server::start(&[]);
-    let mut tabs: Vec<_> = (0..24).map(|_| server.tab("rules")).collect();
-    assert_eq!(server.socket("search").farewell(), "24 engines are running already; close another tab");
-    assert_eq!(server.engines(&mut System::new()).len(), 24);
+    let mut tabs: Vec<_> = (0..48).map(|_| server.tab("rules")).collect();
+    assert_eq!(server.socket("search").farewell(), "48 engines are running already; close another tab");
+    assert_eq!(server.engines(&mut System::new()).len(), 48);
     // The server says farewell only after it has freed the place.
     tabs[0].send("quit");
     tabs[0].farewell();
@@ -237,11 +245,23 @@ fn a_crash_is_reported_and_the_next_socket_gets_a_new_engine() {
 
 #[test]
 fn options_reach_the_engines_that_search() {
-    let server = Server::start(&["--engine", env!("CARGO_BIN_EXE_neutron"), "--option", "MultiPV=2"]);
+    let server = Server::start(&["--engine", env!("CARGO_BIN_EXE_neutron"), "--option", "Move Limit=1"]);
     let mut tab = server.tab("search");
-    tab.send("go depth 1");
-    tab.until("info depth 1");
-    assert!(tab.until("").contains(" multipv 2 "));
+    tab.send("position startpos moves b1b4 c3d4,d5a2");
+    tab.send("query reason");
+    assert_eq!(tab.until("response"), "response move limit");
+}
+
+#[test]
+fn a_watched_file_is_served_as_it_is_now() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("live.json");
+    let server = Server::start(&["--watch", file.to_str().unwrap()]);
+    assert_eq!(server.status("/live.json", &server.own_host()), 204);
+    for text in ["{\"version\":1}", "{}"] {
+        std::fs::write(&file, text).unwrap();
+        assert!(server.request("/live.json", &server.own_host()).ends_with(text));
+    }
 }
 
 #[test]

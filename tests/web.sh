@@ -7,7 +7,7 @@ export BOARD_SITE=$PWD/target/site
 scripts/web.sh "$BOARD_SITE"
 
 cd tests/browser
-tsc=(npx tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target esnext --module nodenext)
-"${tsc[@]}" --types node "$BOARD_SITE"/{cli.mjs,transport.js,engine/{browser,node}{,-worker}.js}
-"${tsc[@]}" --types node --lib esnext,webworker "$BOARD_SITE/offline.js"
+tsc=(npx tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target esnext --module nodenext --types node)
+"${tsc[@]}" "$BOARD_SITE"/{cli.mjs,engine/{browser,node}{,-worker}.js}
+"${tsc[@]}" --lib esnext,webworker "$BOARD_SITE/offline.js"
 node --test --test-concurrency=1 ../web/*.test.js

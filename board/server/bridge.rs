@@ -16,8 +16,8 @@ use tokio::time::timeout;
 use crate::command;
 use crate::engine::{Engine, Input, Launcher, Output, Role};
 
-/// Enough for eight tabs.
-const MAX_ENGINES: usize = 24;
+/// A tab needs two or three, and eight at most.
+const MAX_ENGINES: usize = 48;
 /// How long to wait for something that is about to happen: a process's end, or the place that it frees.
 const GRACE: Duration = Duration::from_secs(1);
 /// The most that a close frame's reason holds, in bytes (RFC 6455, section 5.5).

@@ -8,6 +8,7 @@ mod bridge;
 mod command;
 mod engine;
 mod guard;
+mod watch;
 
 use std::io::{self, ErrorKind, Write};
 use std::net::Ipv4Addr;
@@ -37,6 +38,9 @@ struct Args {
     /// A TOML file of more variants
     #[arg(long, value_name = "FILE", value_parser = Setting::variant_path)]
     variant_path: Option<Setting>,
+    /// Follow a match: the file that `neutron match --live FILE` keeps
+    #[arg(long, value_name = "FILE")]
+    watch: Option<PathBuf>,
     /// Print the address without opening a browser
     #[arg(long)]
     no_open: bool,
@@ -63,7 +67,7 @@ async fn serve(args: Args) -> Result<()> {
 
     let listener = listen(args.port).await?;
     let address = listener.local_addr()?;
-    let url = format!("http://{address}/");
+    let url = format!("http://{address}/{}", if args.watch.is_some() { "watch" } else { "" });
     writeln!(io::stdout(), "{url}")?;
     if !args.no_open
         && let Err(error) = open::that_detached(&url)
@@ -73,6 +77,7 @@ async fn serve(args: Args) -> Result<()> {
 
     let app = Router::new()
         .merge(assets::routes())
+        .merge(args.watch.map(watch::routes).unwrap_or_default())
         .merge(bridge::routes(launcher))
         .layer(middleware::from_fn_with_state(address.port(), guard::screen));
     // Answers are a few short lines, which Nagle's algorithm would hold back for 40 ms.

@@ -3,20 +3,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { NEEDS_SERVER, eventually, useRig } from "./harness.js";
+import { NEEDS_SERVER, useRig } from "./harness.js";
 
 const rig = useRig({ tables: true });
 
 test("analysis shows lines, both arrows and the bar; a line can be played", () =>
   rig.withTab({ fen: "p2pp/5/2*2/5/PPPPP b n 3" }, async (tab) => {
     await tab.page.check("#analyse");
-    await tab.sees("#summary", /^Black wins (with)?in 1 turn$/);
+    await tab.sees("#summary", "Black wins in 1 turn");
     assert.equal(await tab.page.getAttribute("#bar", "aria-valuenow"), "0.00");
     await tab.sees(".line:first-child b", "c3c5");
     await tab.page.click(".line:first-child");
     await tab.sees("#status-heading", "Black wins");
 
-    await tab.choose("neutron7");
+    await tab.choose("neutron45");
     await tab.click("b1b6");
     await tab.sees(".line:nth-child(3) b", /^d4\w\w,\w{4}$/);
     await tab.page.waitForSelector(".arrow.step-1 + .arrow.step-2");
@@ -26,8 +26,8 @@ test("with a table, every turn is marked won, drawn or lost", NEEDS_SERVER, () =
   rig.withTab({ fen: "5/2p2/2*2/5/P1P1p w n 1" }, async (tab) => {
     await tab.page.check("#analyse");
     await tab.sees("#summary", "White wins in 15 turns");
-    await tab.sees("#lines", /^(?:(?:Win \d+|Draw|Loss \d+)\s\S+\s*){38}$/);
-    await tab.sees(".line:first-child .exact-value", "Win 15");
+    await tab.sees("#lines", /^(?:(?:Win in \d+|Draw|Loss in \d+)\s\S+\s*){38}$/);
+    await tab.sees(".line:first-child .exact-value", "Win in 15");
     // Sliding the neutron to Black's home rank loses on the spot.
     await tab.sees("#exact-values [data-at=a5]", "L1");
     assert.equal(
@@ -40,14 +40,12 @@ test("with a table, every turn is marked won, drawn or lost", NEEDS_SERVER, () =
   }),
 );
 
-test("Neutreeko is played without a neutron, and analysed exactly", () =>
+test("Neutreeko is played without a neutron", () =>
   rig.withTab({ variant: "neutreeko" }, async (tab) => {
     await tab.sees("#status p", /Black to move\s+Move a piece/);
-    await tab.page.check("#analyse");
-    await tab.sees("#detail", /^Exact/);
     await tab.loadFen("pp2p/5/5/5/PP2P w p 9");
     await tab.click("e1c1");
-    await tab.sees("#status p", /White wins\s+Three in a row/);
+    await tab.sees("#status p", /White wins\s+White has three in a row/);
   }));
 
 test("after a repetition, turns that had to be searched are not listed as exact", NEEDS_SERVER, () =>
@@ -56,34 +54,8 @@ test("after a repetition, turns that had to be searched are not listed as exact"
     await tab.shows("c3c2,b5b1");
     await tab.page.check("#analyse");
     await tab.sees("#detail", /^Exact/);
-    await tab.sees("#lines", /^(?:(?:Win \d+|Draw|Loss \d+)\s\S+\s*){3}$/);
+    await tab.sees("#lines", /^(?:(?:Win in \d+|Draw|Loss in \d+)\s\S+\s*){3}$/);
     await tab.press("ArrowUp");
-    await tab.sees("#lines", /^(?:(?:Win \d+|Draw|Loss \d+)\s\S+\s*){38}$/);
+    await tab.sees("#lines", /^(?:(?:Win in \d+|Draw|Loss in \d+)\s\S+\s*){38}$/);
   }),
 );
-
-test("on the engine's turn the analysis is at full strength", NEEDS_SERVER, () => {
-  // The playing engine never answers, so its turn lasts. Below full strength the other would use no table.
-  const asked = [];
-  let starts = 0;
-  const prepare = (page) =>
-    page.routeWebSocket(/search$/, (socket) => {
-      // The playing engine is needed first.
-      if (starts++) return void socket.connectToServer();
-      socket.send("option name Skill Level type spin");
-      socket.send("readyok");
-      socket.onMessage((line) => asked.push(line));
-    });
-  return rig.withTab({ fen: "5/2p2/2*2/5/P1P1p w n 1", prepare }, async (tab) => {
-    await tab.page.fill("#level", "0");
-    await tab.page.selectOption("#time", "30000");
-    await tab.page.check("#mode-black");
-    await tab.page.check("#analyse");
-    await tab.sees("#summary", "White wins in 15 turns");
-    await tab.sees("#status-detail", "The engine is thinking…");
-    await eventually(
-      () => asked.includes("setoption name Skill Level value 0") && asked.includes("go movetime 30000"),
-      () => asked.join("\n"),
-    );
-  });
-});

@@ -51,3 +51,23 @@ test("each variant has its own pieces and fields, and Cancel changes nothing", (
     await tab.page.click("#editor-cancel");
     await tab.sees("#fen", "rbnp4/rbnp4/pppp4/7k/8/PPPP4/RBNP4/RBNP4 w - - 0 1");
   }));
+
+test("a position being set up outlasts a reload, a new game and a puzzle, and is played as chosen", () =>
+  rig.withTab({}, async (tab) => {
+    const fen = "1pppp/5/p1*2/5/PPPPP w p 1";
+    await tab.page.click("#edit");
+    await tab.square("a5").dragTo(tab.square("a3"));
+    await tab.sees("#fen", fen);
+    await tab.reload();
+    await tab.sees("#fen", fen);
+    for (const buttons of [["#new-game"], ["#edit"], ["#edit", "#puzzle"]]) {
+      for (const button of buttons) await tab.page.click(button);
+      await tab.page.waitForSelector(buttons.includes("#puzzle") ? "#exercise" : "body:not(.editing)");
+      await tab.page.click("#edit");
+      await tab.sees("#fen", fen);
+    }
+    await tab.page.check("#mode-black");
+    await tab.sees("#editor-legality", "A legal position");
+    await tab.page.click("#editor-done");
+    await tab.sees("#pgn", /White "Neutron[^]*FEN "1pppp/);
+  }));

@@ -6,7 +6,10 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["tests/**/*.js", "bindings/js/cli.mjs", "bindings/js/engine/node*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/**/*.js", "bindings/js/cli.mjs", "bindings/js/engine/node*.js"],
+    languageOptions: { globals: globals.node },
+  },
   { files: ["board/site/offline.js"], languageOptions: { globals: globals.serviceworker } },
   {
     rules: {

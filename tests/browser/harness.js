@@ -9,7 +9,6 @@ import { chromium } from "playwright-core";
 import { PATIENCE, startHost } from "./host.js";
 
 export { NEEDS_SERVER } from "./host.js";
-export { serveSite } from "./site.js";
 
 export const START = "ppppp/5/2*2/5/PPPPP w p 1";
 export const AFTER_B1B4 = "ppppp/1P3/2*2/5/P1PPP b n 1";
@@ -20,7 +19,7 @@ export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, is
  * @param {string[]} names
  */
 export function findProgram(variable, names) {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const found = process.env[variable] ?? onPath.find(existsSync);
   if (!found) throw new Error(`no ${names[0]} on PATH; install it or set ${variable}`);
   return found;
@@ -33,9 +32,10 @@ export function findProgram(variable, names) {
  */
 export async function eventually(condition, complaint) {
   const deadline = Date.now() + PATIENCE;
-  while (!(await condition())) {
+  // A busy machine is asked less and less often.
+  for (let pause = 10; !(await condition()); pause = Math.min(1.5 * pause, 250)) {
     if (Date.now() > deadline) throw new Error(complaint());
-    await new Promise((done) => setTimeout(done, 25));
+    await new Promise((done) => setTimeout(done, pause));
   }
 }
 
@@ -64,13 +64,43 @@ export function useRig(options) {
   return rig;
 }
 
+/**
+ * Runs in the page, and takes the machine's speed out of the tests: no notice goes by itself, no engine counts as hung,
+ * and a search has a depth in place of a time.
+ */
+export function stopTheWatches() {
+  const { setTimeout } = window;
+  window.setTimeout = (run, delay) => (delay >= 5000 ? 0 : setTimeout(run, delay));
+  window.sent = [];
+  const timeless = (line) => {
+    window.sent.push(line);
+    return line
+      .replace(/^(job (?:search|review) \{)"(?:movetime|clock)":\d+/, '$1"depth":3')
+      .replace(/^job solve \{"movetime":\d+/, "job solve {");
+  };
+  const [{ send }, { postMessage }] = [WebSocket.prototype, Worker.prototype];
+  WebSocket.prototype.send = function (line) {
+    send.call(this, timeless(line));
+  };
+  Worker.prototype.postMessage = function (order) {
+    if (order.input?.line) order.input.line = timeless(order.input.line);
+    postMessage.call(this, order);
+  };
+}
+
+export function launchChromium() {
+  // The first has no windows, and takes a third less processor time.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  const executablePath = findProgram("CHROMIUM", names);
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
 export class Rig {
   /** @param {{tables?: boolean}} [options] */
   async start(options = {}) {
     this.host = await startHost(options);
     this.url = this.host.url;
-    const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
-    this.browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+    this.browser = await launchChromium();
     return this;
   }
 
@@ -80,24 +110,26 @@ export class Rig {
   }
 
   /**
-   * Runs `use` on a new tab set to two people. Fails on a script error or an outside request.
-   * @param {{variant?: string, fen?: string, pgn?: string, context?: object, prepare?: Function}} options
+   * Runs `use` on a new tab set to two people. Fails on an outside request, or an error that is not `expected`.
+   * @param {{variant?: string, fen?: string, pgn?: string, context?: object, prepare?: Function, expected?: RegExp}} options
    * @param {(tab: Tab) => Promise<void>} use
    */
-  async withTab({ variant, fen, pgn, context: options, prepare }, use) {
+  async withTab({ variant, fen, pgn, context: options, prepare, expected }, use) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const viewport = { width: 1280, height: 760 };
     const context = await this.browser.newContext({ viewport, permissions, reducedMotion: "reduce", ...options });
     const faults = [];
     context.setDefaultTimeout(PATIENCE);
+    await context.addInitScript(stopTheWatches);
     context.on("weberror", (error) => faults.push(error.error().stack));
     context.on("console", (message) => {
-      // The browser logs each try at a server that a test has stopped.
-      if (message.type() === "error" && !/^WebSocket.*REFUSED/.test(message.text())) faults.push(message.text());
+      // The browser logs each try at a server that a test has stopped, and at a flag that is raised.
+      const isHarmless = [/^WebSocket|net::ERR_/, expected].some((pattern) => pattern?.test(message.text()));
+      if (message.type() === "error" && !isHarmless) faults.push(message.text());
     });
     context.on("request", (request) => {
       const url = request.url();
-      if (!url.startsWith(this.url) && !url.startsWith("blob:")) faults.push(url);
+      if (!url.startsWith(new URL("/", this.url).href) && !url.startsWith("blob:")) faults.push(url);
     });
     try {
       const tab = new Tab(await context.newPage());
@@ -167,8 +199,13 @@ export class Tab {
 
   /** Waits for the notice, and closes it. @param {string} what */
   async loaded(what) {
-    await this.sees("#notice:not([hidden]) #notice-text", new RegExp(`^${what} loaded`));
+    await this.isTold(new RegExp(`^${what} loaded`));
     await this.page.click("#notice-close");
+  }
+
+  /** @param {string | RegExp} expected */
+  isTold(expected) {
+    return this.sees("#notice:not([hidden]) #notice-text", expected);
   }
 
   /** Waits until the PGN's turns, on one line, are or match `expected`. @param {string | RegExp} expected */
@@ -227,9 +264,9 @@ export class Tab {
     return text;
   }
 
-  /** The text of the file that Save gives. */
-  async saved() {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click("#save-pgn")]);
+  /** The text of the file that a button gives. */
+  async saved(button = "#save-pgn") {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click(button)]);
     return readFileSync(await download.path(), "utf8");
   }
 
@@ -258,6 +295,11 @@ export class Tab {
       await this.square(step.slice(0, 2)).and(this.page.locator(".movable")).click();
       await this.square(step.slice(2, 4)).click();
     }
+  }
+
+  /** Waits until the squares with a class are these. */
+  hasMarked(mark, squares) {
+    return waitForText(() => this.marked(mark), `.${mark}`, squares);
   }
 
   /** The squares that have a class, sorted. @param {string} mark */

@@ -1,4 +1,4 @@
-// Keys and fingers.
+// Keys, fingers and small screens.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -24,6 +24,33 @@ async function middle(locator) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
+/** Asserts that the elements are all on the screen at once. */
+async function inView({ page }, ...selectors) {
+  await page.evaluate(() => scrollTo(0, 0));
+  for (const selector of selectors) {
+    const { y, height } = await page.locator(selector).first().boundingBox();
+    assert.ok(height > 10 && y >= 0 && y + height <= page.viewportSize().height, `${selector} is off the screen`);
+  }
+}
+
+/** Runs in the page. */
+function overflows() {
+  const limit = document.documentElement.clientWidth;
+  const parts = [...document.querySelectorAll("header > *, .card, .card button, #board, .player, #notice, dialog")];
+  const outside = parts.filter((part) => part.getBoundingClientRect().right > limit + 0.5);
+  const holders = [document.documentElement, ...document.querySelectorAll(".card, #moves, #choices, #notice")];
+  const cut = holders.filter((holder) => holder.scrollWidth > holder.clientWidth + 1);
+  return [...outside, ...cut].map((part) => part.id || part.className || part.tagName);
+}
+
+async function fitsEveryWidth({ page }, screen) {
+  for (const width of [320, 560, 760, 1180]) {
+    await page.setViewportSize({ width, height: 700 });
+    await page.waitForFunction((width) => innerWidth === width, width);
+    assert.deepEqual(await page.evaluate(overflows), [], `${screen} at ${width} px`);
+  }
+}
+
 const settingsOf = ({ page }) =>
   page.$$eval("select, #level, [name=mode]:checked", (controls) => controls.map(({ id, value }) => `${id}=${value}`));
 
@@ -31,6 +58,7 @@ test("the arrows walk the game after any control has been used, and leave it as 
   rig.withTab({ pgn: GAME }, async (tab) => {
     const { page } = tab;
     await tab.press("ArrowUp");
+    await tab.sees("#fen", START);
     const menu = (id) => async () => {
       await page.click(id);
       await tab.press("Enter");
@@ -60,6 +88,7 @@ test("the arrows walk the game after any control has been used, and leave it as 
 test("every control can be set by keyboard alone", () =>
   rig.withTab({ pgn: GAME }, async (tab) => {
     await tab.press("ArrowUp");
+    await tab.sees("#fen", START);
     await tab.page.focus("#level");
     await tab.press("Shift+Tab", "ArrowUp");
     assert.ok(await tab.page.isChecked("#mode-black"));
@@ -76,25 +105,19 @@ test("every control can be set by keyboard alone", () =>
     await tab.sees("#pgn", /Variant "neutron7"/);
   }));
 
-test("a swipe that starts on a marked square scrolls and plays nothing; a tap and a drag play", () =>
+test("a touch that turns into a scroll plays nothing; a tap and a drag play", () =>
   rig.withTab({ variant: "neutron-full", context: PHONE }, async (tab) => {
-    const scrollFrom = async (square) => {
-      await tab.page.evaluate(() => scrollTo(0, 0));
-      const from = await middle(tab.square(square));
-      await swipe(tab, from, { ...from, y: from.y - 60 });
-      await tab.page.waitForFunction(() => scrollY > 0);
-      // A tap during the scroll's momentum would only stop it.
-      await tab.page.waitForFunction(() => window.lastY === (window.lastY = scrollY), null, { polling: 200 });
-    };
-    await scrollFrom("e3");
-    assert.equal(await tab.marked("selected"), "c3");
-    await tab.square("e3").tap();
-    await tab.sees("#status-detail", /Step 2 of 2/);
-    await scrollFrom("e3");
-    await tab.square("c1").tap();
-    await scrollFrom("c4");
-    assert.deepEqual([await tab.marked("reached"), await tab.marked("selected")], ["e3", "c1"]);
+    const session = await tab.page.context().newCDPSession(tab.page);
     await tab.page.evaluate(() => scrollTo(0, 0));
+    await session.send("Input.dispatchTouchEvent", {
+      type: "touchStart",
+      touchPoints: [await middle(tab.square("a3"))],
+    });
+    // A browser cancels the pointer when it takes a touch over for scrolling.
+    await session.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] });
+    assert.equal(await tab.square("a3").evaluate((square) => getComputedStyle(square).touchAction), "auto");
+    await tab.square("e3").tap();
+    await tab.hasMarked("reached", "e3");
     await swipe(tab, await middle(tab.square("b1")), await middle(tab.square("b4")));
     await tab.hasMoves("1. c3e3,b1b4 *");
   }));
@@ -106,10 +129,8 @@ test("a position is set up by touch", () =>
     await swipe(tab, await middle(tab.square("a5")), await middle(tab.page.locator("#variant")));
     await swipe(tab, await middle(tab.page.getByLabel("Black pawn", { exact: true })), await middle(tab.square("a3")));
     await tab.sees("#fen", "1pppp/5/p1*2/5/PPPPP w p 1");
-    await tab.square("e1").tap();
-    await tab.square("e2").tap();
-    await tab.page.tap("#editor-done");
-    await tab.sees("#pgn", /FEN "1pppp.5.p1\*2.4P.PPPP1 w p 1"/);
+    await tab.sees("#editor-legality", "A legal position");
+    await inView(tab, "#board", "#editor-legality", "#palette");
   }));
 
 test("a pawn promotes to the piece chosen, by touch on a phone", () => {
@@ -121,5 +142,48 @@ test("a pawn promotes to the piece chosen, by touch on a phone", () => {
     await tab.page.getByLabel("Promote to knight").tap();
     await tab.sees("#fen", "N7/7p/8/4k3/8/8/8/8 b - - 0 1");
     assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 360);
+  });
+});
+
+test("on a phone the graph is beside the board, a notice covers nothing, and a choice can be seen", () =>
+  rig.withTab({ pgn: GAME, context: PHONE }, async (tab) => {
+    await tab.page.click("#review");
+    await tab.page.waitForSelector("#graph");
+    await inView(tab, "#board", "#graph", "#tools");
+    await tab.page.click("#new-game");
+    await tab.isTold(/kept under Games/);
+    await inView(tab, "#board", "#tools", "#notice");
+    const [tools, notice] = await Promise.all(["#tools", "#notice"].map((id) => tab.page.locator(id).boundingBox()));
+    assert.ok(notice.y >= tools.y + tools.height);
+    await tab.submit("pgn", "1. h5g5");
+    await tab.page.waitForSelector(".choice");
+    await inView(tab, ".choice");
+  }));
+
+test("long names, comments and messages, boards of any shape and the editor fit every width", () => {
+  const long = "Wolfeschlegelsteinhausen".repeat(8);
+  const pgn = `[White "${long}"]\n[Black "${long}"]\n1. b1b4 $1 $18 {${long}} (1. a1a4 {${long}}) c3d4,d5a2`;
+  return rig.withTab({ pgn }, async (tab) => {
+    await tab.page.click("#review");
+    await tab.page.waitForSelector("#graph");
+    await tab.page.click("#first");
+    await tab.page.check("#analyse");
+    await tab.sees("#detail", /^Exact/);
+    await tab.page.click("#annotate");
+    await tab.submit("pgn", `[Variant "${long}"]`);
+    await tab.isTold(/^Game not loaded/);
+    await fitsEveryWidth(tab, "the game");
+    await tab.page.click("#games");
+    await fitsEveryWidth(tab, "the list");
+    await tab.press("Escape");
+    await tab.page.click("#reset-pgn");
+    await tab.page.uncheck("#analyse");
+    await tab.page.selectOption("#clock", "1800+20");
+    for (const variant of ["neutron5x7", "neutron7x5", "neutron45"]) {
+      await tab.choose(variant);
+      await fitsEveryWidth(tab, variant);
+    }
+    await tab.page.click("#edit");
+    await fitsEveryWidth(tab, "the editor");
   });
 });

@@ -28,7 +28,7 @@ try {
     await tab.page.check("#analyse");
     while (samples.length < SAMPLES) {
       await tab.sees("#status-heading", "Black to move");
-      await tab.sees("#detail", /^Depth/);
+      await tab.sees("#detail", /^Looking/);
       await tab.page.evaluate(watch);
       await tab.click("d4g4,d7f6");
       samples.push(await tab.page.evaluate(() => window.shown));

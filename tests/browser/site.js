@@ -12,27 +12,29 @@ const TYPES = {
   ".js": "text/javascript",
   ".mjs": "text/javascript",
   ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
 };
 
 /**
+ * A test may change its `folder` and `headers`, and read in `sent` the size of each file that it has served.
  * @param {string} folder
- * @returns {Promise<{url: string, stop: () => void}>}
  */
 export async function serveSite(folder) {
+  const site = { folder, headers: {}, sent: new Map() };
   const server = createServer({ maxHeaderSize: 64 << 10 }, async (request, response) => {
     const { pathname } = new URL(request.url, "http://site");
     const name = pathname.slice(PREFIX.length) || "index.html";
-    const body = pathname.startsWith(PREFIX) && (await readFile(join(folder, name)).catch(() => null));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
-    response.end(body || "");
+    const body = pathname.startsWith(PREFIX) && (await readFile(join(site.folder, name)).catch(() => null));
+    const type = body ? (TYPES[extname(name)] ?? "application/octet-stream") : "text/plain";
+    if (body) site.sent.set(name, body.length);
+    response.writeHead(body ? 200 : 404, { "content-type": type, ...site.headers });
+    response.end(body || "Not found");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
+  return Object.assign(site, {
     url: `http://127.0.0.1:${server.address().port}${PREFIX}`,
     stop() {
       server.close();
       server.closeAllConnections();
     },
-  };
+  });
 }

@@ -5,31 +5,27 @@
 
 /** @import { Platform } from "./channel.js" */
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
-
-async function load() {
-  const response = await fetch(new URL("./neutron_bg.wasm", import.meta.url));
-  if (!response.ok) throw new Error(`${response.url} gives status ${response.status}`);
-  // Compiling the stream would need the host to know the file's media type.
-  return WebAssembly.compile(await response.arrayBuffer());
+/** @type {Platform["flag"]} */
+export function flag() {
+  const handle = URL.createObjectURL(new Blob());
+  return { handle, raise: () => URL.revokeObjectURL(handle) };
 }
 
-/** @type {Platform} */
-export const platform = {
-  flag() {
-    const handle = URL.createObjectURL(new Blob());
-    return { handle, raise: () => URL.revokeObjectURL(handle) };
-  },
-  compile() {
-    compiled ??= load();
-    compiled.catch(() => (compiled = undefined));
-    return compiled;
-  },
-  spawn(onMessage, onError) {
-    const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => onMessage(data);
-    worker.onerror = ({ message }) => onError(message ?? "the engine's worker cannot be loaded");
-    return { post: (message) => worker.postMessage(message), end: () => worker.terminate() };
-  },
-};
+/** A worker from the file beside this one, which must be of the page's own origin. Bundlers know this very form. */
+export const workerFromFile = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+
+/**
+ * @param {() => Worker} make
+ * @returns {Platform["spawn"]}
+ */
+export const spawning = (make) => (onNews, onError) =>
+  new Promise((resolve, reject) => {
+    const worker = make();
+    worker.onerror = () => reject(new Error("the page cannot start a worker"));
+    // Its first message says that it has loaded.
+    worker.onmessage = () => {
+      worker.onmessage = ({ data }) => onNews(data);
+      worker.onerror = ({ message }) => onError(message);
+      resolve({ post: (order) => worker.postMessage(order), end: () => worker.terminate() });
+    };
+  });

@@ -1,4 +1,4 @@
-// The worker in a browser.
+// The worker in a browser. The build joins it with what it imports, into worker.js.
 
 import { serve } from "./serve.js";
 
@@ -14,5 +14,6 @@ function isRevoked(address) {
   }
 }
 
-const hear = serve((news) => postMessage(news), isRevoked);
-addEventListener("message", ({ data }) => hear(data));
+const obey = serve((news) => postMessage(news), isRevoked);
+addEventListener("message", ({ data }) => obey(data));
+postMessage("loaded");
