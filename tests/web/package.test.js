@@ -111,13 +111,16 @@ test("the types are those of real requests and results", async () => {
   await ask("search", new Board("neutron7"), { ...limits, ...clock, ...choice }, true);
   await ask("search", new Board("neutron45"), { depth: 2 });
   const open = await ask("solve", new Board("neutron45"), { ...limits, winner: "white", every_turn: false }, true);
-  const each = await ask("solve", new Board("neutreeko"), { every_turn: true });
+  const each = await ask("solve", new Board(), { every_turn: true });
   const late = await ask("solve", new Board("neutron", "ppppp/5/2*2/5/PPPPP w p 250"), { nodes: 1 });
   const blunders = Board.fromPgn('[FEN "2p2/5/2*2/5/2P2 w n 1"]\n1. c3a3,c1a1 a3e3,c5a5 2. e3e1');
   const { turns } = await ask("review", blunders, { ...limits, depth: 3, result: "*" }, true);
   const kind = { minturns: 3, maxturns: 9, theme: "two_lanes", difficulty: "easy" };
   await ask("puzzles", new Board(), { count: 1, from_game: false, games: 0, seed: 1, ...kind }, true);
   const { puzzles } = await ask("puzzles", new Board(), { count: 30, games: 0 });
+  const fair = await ask("assess", new Board("neutron45"), { movetime: 1, games: 2, nodes: 50, seed: 1 }, true);
+  const drawn = await ask("assess", new Board("tiny", null, '[tiny]\nstart = "1p1/3/1*1/3/1P1 w p"'), {});
+  assert.ok(fair.estimate && drawn.draw && drawn.first_turns);
   assert.ok(open.progress && each.every_turn.length && late.turns_until_draw && turns[0].drawing && puzzles.length);
 
   // The engine lists the words that it knows when it is given another.

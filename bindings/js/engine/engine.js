@@ -48,6 +48,11 @@ export const engineOn = (platform) =>
       return this.#open.run("puzzles", lineOf(board), request);
     }
 
+    /** @type {Api.Engine["assess"]} */
+    async assess(board, request = {}) {
+      return this.#open.run("assess", lineOf(board), request);
+    }
+
     close() {
       this.#isClosed = true;
       this.#client.close();

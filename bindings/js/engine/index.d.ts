@@ -22,5 +22,7 @@ export class Engine {
   review(board: Board, request?: Request<"review">): Result<"review">;
   /** Puzzles in the board's variant. */
   puzzles(board: Board, request?: Request<"puzzles">): Result<"puzzles">;
+  /** Says who wins the board's variant from its position, or else estimates how fair it is. */
+  assess(board: Board, request?: Request<"assess">): Result<"assess">;
   close(): void;
 }

@@ -1,4 +1,4 @@
-// An engine's jobs as promises: search, solve, review and puzzles. They run one at a time, in order.
+// An engine's jobs as promises: search, solve, review and the others. They run one at a time, in order.
 
 import { errorsIn, positionCommand, responsesIn, toAscii } from "./connection.js";
 

@@ -192,7 +192,47 @@ export interface Puzzle {
   drawing: Drawing | null;
 }
 
+export interface AssessRequest {
+  /** For proofs, where the game is too large to be solved whole. */
+  movetime?: number;
+  /** For an estimate: the games to play, and the positions to search for a turn. */
+  games?: number;
+  nodes?: number;
+  seed?: number;
+}
+
+export interface Share {
+  wins: number;
+  /** From 0 to 1, with a draw as a half. */
+  score: number;
+  interval: [number, number];
+}
+
+/** It has `first_turns` if the game is solved, and else `estimate`. */
+export interface Assessment {
+  variant: string;
+  fen: string;
+  solved: boolean;
+  winner: Side | null;
+  draw: boolean;
+  turns: number | null;
+  exact: boolean;
+  first_turns: Record<"win" | "draw" | "lose" | "undecided", number> | null;
+  /** How the engine's games against itself went. `reasons` counts the ways in which they ended. */
+  estimate: {
+    games: number;
+    different_games: number;
+    draws: number;
+    turns: number;
+    reasons: Record<string, number>;
+    white: Share;
+    black: Share;
+  } | null;
+  verdict: string;
+}
+
 export interface Jobs {
+  assess: { request: AssessRequest; progress: { text: string }; result: Assessment };
   search: { request: SearchRequest; progress: Report; result: Report };
   solve: { request: SolveRequest; progress: Answer; result: Answer };
   review: { request: ReviewRequest; progress: { done: number; total: number }; result: Review };
