@@ -1,15 +1,13 @@
 //! What the engine needs of the machine: instruction sets, memory, files and text input.
-#![allow(missing_docs)]
 
 pub(crate) mod cpu;
 pub(crate) mod digest;
 pub mod memory;
 pub mod output;
-pub mod pacer;
+pub(crate) mod pacer;
 pub mod shard;
 #[cfg(not(target_family = "wasm"))]
 pub mod signals;
-pub mod staged;
 pub mod text;
 
 /// One of the program's folders among the user's data, if the system has a place for that. It may not exist yet.

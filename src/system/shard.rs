@@ -10,6 +10,7 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// All of the work.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// This shard's numbers below `end`.
@@ -17,6 +18,7 @@ impl Shard {
         (self.index - 1..end).step_by(self.count as usize)
     }
 
+    /// Whether an item, counted from 0, is this shard's.
     pub fn holds(self, number: u32) -> bool {
         number % self.count == self.index - 1
     }

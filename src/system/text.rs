@@ -5,10 +5,12 @@ use std::io::{self, BufRead, Read};
 /// The most bytes in one line of any input.
 pub const MAX_LINE: usize = 1 << 20;
 
+/// The error for a line of more than [`MAX_LINE`] bytes.
 #[derive(Debug, thiserror::Error)]
 #[error("the line is longer than {} MiB", MAX_LINE >> 20)]
 pub struct LongLine;
 
+/// One line of input.
 pub struct InputLine {
     /// Without surrounding space or a byte-order mark.
     pub text: String,
@@ -31,10 +33,12 @@ pub fn excerpt(text: &str) -> String {
     shortened(text, 40)
 }
 
+/// The same, with at most so many characters.
 pub fn shortened(text: &str, most: usize) -> String {
     text.chars().take(most).map(printable).chain(text.chars().nth(most).map(|_| '…')).collect()
 }
 
+/// A space in place of a control character.
 pub fn printable(c: char) -> char {
     if c.is_control() { ' ' } else { c }
 }
