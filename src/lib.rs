@@ -1,5 +1,5 @@
 //! An engine for board games in which both players move one neutral piece: Neutron, Bobail, CoNeutron, Neutron 45 and
-//! Neutral King Chess; and for their cousin Neutreeko.
+//! Neutral King Chess; for their cousin Neutreeko; and for any variant of them that a file defines.
 //!
 //! ```
 //! use neutron::{Engine, History, Limits, Position, Score, Variant};

@@ -94,10 +94,10 @@ pub struct Fit {
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     batch: u32,
     /// The peak learning rate
-    #[arg(long, default_value_t = 0.003, value_parser = |text: &str| at_most(text, 1.0))]
+    #[arg(long, default_value_t = 0.005, value_parser = |text: &str| at_most(text, 1.0))]
     rate: f32,
     /// The weight decay of each anchor's own weights
-    #[arg(long, default_value_t = 3.0, value_parser = |text: &str| at_most(text, 1000.0))]
+    #[arg(long, default_value_t = 0.5, value_parser = |text: &str| at_most(text, 1000.0))]
     decay: f32,
     /// With one thread, the same seed and options give the same network
     #[arg(long, default_value_t = 1)]

@@ -42,6 +42,9 @@ pub struct Args {
     /// Take no labels from tables or built-in proofs
     #[arg(long, conflicts_with = "table_path")]
     no_tables: bool,
+    /// Take labels from this proof too
+    #[arg(long, value_name = "FILE")]
+    proof_file: Option<PathBuf>,
     /// Threads to train with [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads_parser())]
     threads: Option<usize>,
@@ -56,6 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let tables = Engine::table_folder(args.table_path).map_err(|error| anyhow::anyhow!("--table-path {error}"))?;
     engine.set_table_path(tables);
     engine.set_use_tables(!args.no_tables);
+    engine.set_proof_file(args.proof_file.as_deref())?;
     let Args { output, work, from, threads, time, .. } = args;
     let request = TrainRequest { time: time.as_millis() as u64, output, work, from, threads };
 

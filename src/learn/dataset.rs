@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rayon::prelude::*;
 
-use super::self_play::{Lesson, PATIENCE, SelfPlay};
+use super::self_play::{Labelling, Lesson, PATIENCE, SelfPlay};
 use super::{DataFile, Rng, Sample, TrainError, exact};
 use crate::eval::{self, Layout, Network, View};
 use crate::record::{Fault, Lines, ReadError};
@@ -94,7 +94,8 @@ impl Dataset<'_> {
                 self.gather(|samples| Ok(exact::walk(self.variant, *solution, &mut rng, samples)?))
             }
             Source::SelfPlay { nodes, network } => {
-                let lesson = Lesson { start: self.variant.start(), nodes: *nodes, known: &|_| None };
+                let labelling = Labelling::usual(*nodes);
+                let lesson = Lesson { start: self.variant.start(), labelling, known: &|_| None };
                 let mut player = SelfPlay::new(network, rng)?;
                 self.gather(|samples| {
                     player.play(&lesson, samples);

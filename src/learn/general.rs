@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::fit::{Model, Stride};
 use super::random_variants::random_variant;
-use super::self_play::{Lesson, SelfPlay};
+use super::self_play::{Labelling, Lesson, SelfPlay};
 use super::{Rng, TrainError};
 use crate::eval::Layout;
 use crate::rules::Ruleset;
@@ -19,9 +19,11 @@ const MAX_GAMES: u32 = 4000;
 const GAMES_A_ROUND: usize = 8;
 const GAMES_KEPT: usize = 400;
 /// How many times each sample is learned from.
-const REUSE: usize = 4;
+const REUSE: usize = 3;
 const BATCH: usize = 6144;
-const PEAK_RATE: f32 = 0.003;
+const PEAK_RATE: f32 = 0.001;
+/// A network that has never seen the game is a poor judge, so what happened later counts for more than usual.
+const LABELLING: Labelling = Labelling { nodes: 0, hindsight: 0.6 };
 
 /// Makes the general evaluation from nothing, on the current thread pool.
 pub struct GeneralTraining {
@@ -48,7 +50,7 @@ impl GeneralTraining {
             let round: Vec<(Ruleset, usize)> = fresh.map(|ruleset| (ruleset, model.add_game(ruleset))).collect();
             let play = |&(ruleset, game): &(Ruleset, usize)| {
                 let mut player = SelfPlay::new(&Arc::new(model.network(game)), Rng::from_rng(&mut rand::rng()))?;
-                let lesson = Lesson { start: ruleset.start(), nodes: 0, known: &|_| None };
+                let lesson = Lesson { start: ruleset.start(), labelling: LABELLING, known: &|_| None };
                 let (end, mut samples) = (Instant::now() + time_for_each, Vec::new());
                 while Instant::now() < end {
                     player.play(&lesson, &mut samples);

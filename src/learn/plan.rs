@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::fit::Stride;
+use super::self_play::Labelling;
 use crate::eval::{Layout, Network};
 
 /// The memory that samples may take. Their queues may have as much again in reserve.
@@ -42,10 +43,10 @@ impl Plan {
         start.neurons.max(wanted)
     }
 
-    /// For each search of self-play. Many shallow labels teach more than a few deep ones until the network is good.
-    pub fn nodes(&self, progress: f64) -> u64 {
+    /// Until the network is good, many shallow labels teach more than a few deep ones.
+    pub fn labelling(&self, progress: f64) -> Labelling {
         let least = if self.layout == Layout::CHESS { 200.0 } else { 0.0 };
-        (self.effort(progress) * 0.02).clamp(least, 2000.0) as u64
+        Labelling::usual((0.02 * self.effort(progress)).clamp(least, 2000.0) as u64)
     }
 
     /// For each turn of a test, so that even a short run has time for hundreds of games.
@@ -60,15 +61,15 @@ impl Plan {
 
     /// The learning rate rises quickly, and then falls to almost nothing.
     pub fn stride(&self, progress: f64) -> Stride {
-        let peak = 0.003 * (self.budget / self.effort(1.0)).powf(0.3);
+        let peak = 0.004 * (self.budget / self.effort(1.0)).powf(0.3);
         let rate = peak * (0.1 + progress * 30.0).min(1.02 - progress);
-        let decay = 3.0 * (60.0 / self.budget).powf(0.5).min(2.0);
+        let decay = 1.5 * (60.0 / self.budget).powf(0.5).min(2.0);
         Stride { batch: 2048 * if self.layout.planes > 2 { 2 } else { 1 }, rate: rate as f32, decay: decay as f32 }
     }
 
     /// How many times each sample is learned from, on average.
     pub fn reuse(&self) -> f64 {
-        5.0
+        4.0
     }
 
     /// How many of the latest samples are learned from. Older ones were labelled by a weaker network.

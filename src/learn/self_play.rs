@@ -25,16 +25,28 @@ const FAIR: f32 = 0.25;
 const OPENING_TURNS: RangeInclusive<u32> = 2..=8;
 /// How often a random turn is labelled beside the one that is played.
 const DETOURS: f64 = 0.5;
-/// How much of a label comes from that of the next position, as in TD(λ).
-const HINDSIGHT: f32 = 0.45;
+
+/// How positions get their labels.
+#[derive(Clone, Copy)]
+pub struct Labelling {
+    /// For each search.
+    pub nodes: u64,
+    /// How much of a label comes from that of the next position: the λ of TD(λ).
+    pub hindsight: f32,
+}
+
+impl Labelling {
+    pub fn usual(nodes: u64) -> Self {
+        Self { nodes, hindsight: 0.45 }
+    }
+}
 
 /// What is to be played.
 #[derive(Clone, Copy)]
 pub struct Lesson<'a> {
     /// Every game begins here.
     pub start: Position,
-    /// For each search.
-    pub nodes: u64,
+    pub labelling: Labelling,
     pub known: &'a Known<'a>,
 }
 
@@ -83,7 +95,7 @@ impl SelfPlay {
         let mut later = None;
         for mut labelled in line.into_iter().rev() {
             if let Some(later) = later.filter(|_| !labelled.is_known) {
-                labelled.target += HINDSIGHT * (1.0 - later - labelled.target);
+                labelled.target += lesson.labelling.hindsight * (1.0 - later - labelled.target);
             }
             later = Some(labelled.target);
             samples.extend(labelled.sample());
@@ -111,7 +123,7 @@ impl SelfPlay {
     }
 
     fn label(&mut self, lesson: &Lesson, game: &History) -> Labelled {
-        let (position, finding) = (game.position(), self.searcher.search(game, lesson.nodes));
+        let (position, finding) = (game.position(), self.searcher.search(game, lesson.labelling.nodes));
         let known = (lesson.known)(&position);
         Labelled { position, finding, target: expectation(known.unwrap_or(finding.score)), is_known: known.is_some() }
     }

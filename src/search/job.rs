@@ -25,6 +25,8 @@ pub struct Job<'a> {
     pub move_overhead: Duration,
     /// Whether lines may be searched less deeply than the iteration's depth. Without it the result is plain negamax's.
     pub selective: bool,
+    /// Whether guesses prune on the principal variation too. In a very shallow search that is most of the tree.
+    pub rough: bool,
 }
 
 impl<'a> Job<'a> {
@@ -42,6 +44,7 @@ impl<'a> Job<'a> {
             multi_pv: 1,
             move_overhead,
             selective: true,
+            rough: false,
         }
     }
 

@@ -210,7 +210,9 @@ impl<C: Cpu> Worker<'_, C> {
             }
             let Some(step) = picker.next() else { break };
             let guess = picker.guess().filter(|_| calm && alpha.abs() < PROVED);
-            if !PV && let Some(guess) = guess.filter(|guess| tuning.futility_prunes(depth, alpha - guess)) {
+            if (!PV || self.shared.job.rough)
+                && let Some(guess) = guess.filter(|guess| tuning.futility_prunes(depth, alpha - guess))
+            {
                 // The guess stands for the steps that are skipped, so the node cannot count as lost.
                 node.best = node.best.max(guess);
                 break;

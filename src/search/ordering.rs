@@ -115,10 +115,14 @@ impl Picker {
     #[inline(always)]
     pub fn next(&mut self) -> Option<Step> {
         let waiting = &mut self.ranked[self.picked..];
-        let (best, _) = waiting.iter().copied().enumerate().max_by_key(|&(_, ranked)| ranked)?;
-        waiting.swap(0, best);
+        let (first, others) = waiting.split_first_mut()?;
+        // Two plain loops are faster than one that keeps an index, since the first is done in vectors.
+        let best = others.iter().fold(*first, |best, &ranked| best.max(ranked));
+        if let Some(place) = others.iter_mut().find(|ranked| **ranked == best) {
+            std::mem::swap(first, place);
+        }
         self.picked += 1;
-        Some(Step(waiting[0] as u16))
+        Some(Step(best as u16))
     }
 
     /// The steps handed out so far.

@@ -53,7 +53,7 @@ impl QuickSearcher {
     pub fn search(&mut self, game: &History, nodes: u64) -> Finding {
         self.table.begin_search();
         let limits = Limits::default();
-        let job = Job::plain(game, &[], &limits, &self.control);
+        let job = Job { rough: true, ..Job::plain(game, &[], &limits, &self.control) };
         let shared = Shared::new(&job, &self.table, &self.network, 1);
         with_cpu!(cpu => with_board!(&game.position().board, root => {
             Worker::new(cpu, &shared, &mut self.memory, false).deepen_until(root, nodes)

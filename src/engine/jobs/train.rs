@@ -79,7 +79,7 @@ impl Job for TrainRequest {
         };
         let destination = self.destination(ruleset)?;
 
-        let proof = engine.uses_built_in_proofs().then(|| ProofIndex::built_in(ruleset)).flatten();
+        let proofs: Vec<_> = engine.proofs.believed(ruleset, engine.uses_built_in_proofs()).collect();
         let solution = engine.tables.solution(&position).map_err(JobError::failed)?;
         let known = &|position: &Position| {
             let from_table = solution.and_then(|table| table.probe(position).ok()?).map(|value| match value {
@@ -87,8 +87,11 @@ impl Job for TrainRequest {
                 Value::Loss(turns) => Score::Loss(turns.into()),
                 Value::Draw => Score::Centipawns(0),
             });
-            let won = || proof?.win(position).map(|(_, turns)| Score::Win(turns.into()));
-            from_table.or_else(won).or_else(|| proof?.loss(position).map(|turns| Score::Loss(turns.into())))
+            let from_proof = |proof: &&ProofIndex| {
+                let won = proof.win(position).map(|(_, turns)| Score::Win(turns.into()));
+                won.or_else(|| proof.loss(position).map(|turns| Score::Loss(turns.into())))
+            };
+            from_table.or_else(|| proofs.iter().find_map(from_proof))
         };
 
         let time = Duration::from_millis(self.time);

@@ -14,6 +14,9 @@ use crate::system::cpu::BLOCK;
 
 /// What the file's integers can hold, for the inputs' rows and for the head's.
 const LIMITS: [f32; 2] = [1.98, 7.98];
+/// A clipped neuron has no gradient, so one that is always clipped would never learn again. This slight pull brings it
+/// back. Without it, a third of the general evaluation's neurons die.
+const LEAK: f32 = 3e-5;
 
 /// A row of weights is the sum of the row that training began with, of rows that it shares with other anchors, and of
 /// one of its own. What is shared is learned from far less data.
@@ -145,8 +148,11 @@ impl Workspace {
         for (column, (clipped, weights)) in hidden.iter().zip(self.weights.row(output_weights)).enumerate() {
             let of_output = Block::from_fn(|lane| error * clipped.0[lane] * clipped.0[lane]);
             gradient.block_mut(output_weights, column).add(&of_output);
-            let slope = |value: f32| if value < 1.0 { 2.0 * error * value } else { 0.0 };
-            let of_sum = Block::from_fn(|lane| slope(clipped.0[lane]) * weights.0[lane]);
+            let of_sum = Block::from_fn(|lane| {
+                let value = clipped.0[lane];
+                let slope = if value < 1.0 { 2.0 * error * value * weights.0[lane] } else { LEAK };
+                if value > 0.0 { slope } else { -LEAK }
+            });
             for &row in &active {
                 gradient.block_mut(row, column).add(&of_sum);
             }

@@ -27,7 +27,9 @@ pub struct Leader {
     record_file: OutputFile,
     plan: Plan,
     model: Model,
-    start: Arc<Network>,
+    /// The best network when this process took the lead, and its lead over the run's first.
+    inherited: Arc<Network>,
+    inherited_elo: f64,
     latest: Arc<Network>,
     best: Arc<Network>,
     /// The samples to save, and how many this process has had in all.
@@ -48,12 +50,22 @@ impl Leader {
             }
             Ok::<_, TrainError>(network)
         });
-        let (start, latest, best, plan) = (start?, latest?, best?, stretch.plan(record.core_seconds));
+        let (_, latest, best, plan) = (start?, latest?, best?, stretch.plan(record.core_seconds));
         let ruleset = stretch.training.position.ruleset();
         let model = Model::from_network(ruleset, &latest, plan.neurons(&latest), rand::random());
-        let recent = VecDeque::new();
-        let mut leader =
-            Self { record, record_file, plan, model, start, latest, best, recent, sample_count: 0, backlog: 0.0 };
+        let mut leader = Self {
+            inherited: Arc::clone(&best),
+            inherited_elo: record.elo,
+            record,
+            record_file,
+            plan,
+            model,
+            latest,
+            best,
+            recent: VecDeque::new(),
+            sample_count: 0,
+            backlog: 0.0,
+        };
         leader.remember(&stretch.folder.recent());
         Ok(leader)
     }
@@ -89,7 +101,7 @@ impl Leader {
     fn generation(&mut self, stretch: &mut Stretch) -> Result<(), TrainError> {
         let (began, time) = (Instant::now(), self.plan.generation_time());
         let progress = (stretch.elapsed() / LEARNING_ENDS).min(1.0);
-        let own = stretch.play(&self.latest, self.plan.nodes(progress), time)?;
+        let own = stretch.play(&self.latest, self.plan.labelling(progress), time)?;
         for samples in std::iter::once(own).chain(stretch.folder.collect()) {
             self.remember(&samples);
             self.record.positions += samples.len() as u64;
@@ -119,15 +131,15 @@ impl Leader {
         self.recent.drain(..self.recent.len().saturating_sub(self.model.sample_count().min(MAX_SAMPLES / 4)));
     }
 
-    /// Makes the latest network the best if it is surely stronger than the first, and leads the best so far.
+    /// Makes the latest network the best if it is surely stronger than the inherited one, and leads the best so far.
     fn test(&mut self, stretch: &Stretch, until: f64) -> Result<(), TrainError> {
-        let has_rival = self.best != self.start;
+        let has_rival = self.best != self.inherited;
         let halfway = if has_rival { stretch.elapsed().midpoint(until) } else { until };
-        let margin = stretch.gate().play([&self.latest, &self.start], &|| stretch.is_past(halfway))?;
+        let margin = stretch.gate().play([&self.latest, &self.inherited], &|| stretch.is_past(halfway))?;
         let leads = || stretch.gate().play([&self.latest, &self.best], &|| stretch.is_past(until));
         if margin.is_sure() && (!has_rival || leads()?.elo() > 0.0) {
             let beaten = std::mem::replace(&mut self.best, Arc::clone(&self.latest));
-            self.record.elo = margin.elo().round();
+            self.record.elo = self.inherited_elo + margin.elo().round();
             stretch.folder.save_network(Role::Best, &self.best)?;
             self.record.save(&self.record_file)?;
             stretch.deliver(&self.best, &beaten, until + TEST_LENGTH)?;

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::gate::Gate;
 use super::plan::Plan;
-use super::self_play::{Known, Lesson, PATIENCE, SelfPlay};
+use super::self_play::{Known, Labelling, Lesson, PATIENCE, SelfPlay};
 use super::work_folder::{Role, RunRecord, Subject, WorkFolder};
 use super::{Rng, Sample, TrainError};
 use crate::eval::{Layout, Network};
@@ -24,7 +24,7 @@ use leader::Leader;
 
 /// A game that one side wins within so many turns has nothing to teach.
 const DECIDED_TURNS: u32 = 5;
-/// The most samples in a file, and so in one thread's share of a generation.
+/// The most samples in a file, and in one generation of a process.
 const MAX_SAMPLES: usize = 1_000_000;
 
 /// The network that a new run begins with.
@@ -186,20 +186,27 @@ impl Stretch<'_> {
         let (record, network) = (self.record()?, self.network(Role::Latest)?);
         let plan = self.plan(record.core_seconds);
         // Each round reads a network and writes a file, so it is longer than the leader's.
-        let samples = self.play(&network, plan.nodes(0.0), 4 * plan.generation_time())?;
+        let samples = self.play(&network, plan.labelling(0.0), 4 * plan.generation_time())?;
         samples.chunks(MAX_SAMPLES).try_for_each(|part| self.folder.hand_in(part.to_vec()))?;
         (self.observe)(self.progress(&record, true));
         Ok(())
     }
 
     /// Plays on every thread for so long.
-    fn play(&mut self, network: &Arc<Network>, nodes: u64, time: Duration) -> Result<Vec<Sample>, TrainError> {
-        let Training { position, known, control, .. } = *self.training;
-        let (lesson, end) = (Lesson { start: position, nodes, known }, Instant::now() + time);
+    fn play(
+        &mut self,
+        network: &Arc<Network>,
+        labelling: Labelling,
+        time: Duration,
+    ) -> Result<Vec<Sample>, TrainError> {
+        let Training { position, known, control, threads, .. } = *self.training;
+        let (lesson, end) = (Lesson { start: position, labelling, known }, Instant::now() + time);
         let play = |player: &mut SelfPlay| {
             player.searcher.set_network(network);
             let (mut samples, mut games) = (Vec::new(), 0);
-            while (samples.is_empty() || Instant::now() < end && !control.is_stopped()) && samples.len() < MAX_SAMPLES {
+            while (samples.is_empty() || Instant::now() < end && !control.is_stopped())
+                && samples.len() < MAX_SAMPLES / threads
+            {
                 player.play(&lesson, &mut samples);
                 games += 1;
                 if samples.is_empty() && games == PATIENCE {
@@ -215,9 +222,15 @@ impl Stretch<'_> {
     /// to be no weaker than `beaten`. Any match that this takes ends at the share `until` of the time.
     fn deliver(&self, network: &Arc<Network>, beaten: &Arc<Network>, until: f64) -> Result<bool, TrainError> {
         let destination = &self.training.destination;
+        // What the engine will use by itself must be better in the whole game, and not only after one position.
+        let start = self.training.position;
+        let gate =
+            Gate { start: if destination.stand_in.is_some() { start.ruleset().start() } else { start }, ..self.gate() };
         let is_better = match destination.incumbent() {
             Some(incumbent) if incumbent == *network => return Ok(destination.path.exists()),
-            Some(rival) if rival != *beaten => self.gate().play([network, &rival], &|| self.is_past(until))?.is_sure(),
+            Some(rival) if rival != *beaten || gate.start != start => {
+                gate.play([network, &rival], &|| self.is_past(until))?.is_sure()
+            }
             _ => true,
         };
         let file = if is_better { destination.claim(network.layout)? } else { None };
