@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the scripts that need no PyTorch briefly, against the program that `cargo test` built.
+# Runs the scripts briefly, against the program that `cargo test` built.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 export NEUTRON=$root/target/debug/neutron
