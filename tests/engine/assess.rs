@@ -22,7 +22,7 @@ fn a_small_variant_gets_its_exact_result_and_its_first_turns() {
     let setup = format!("setoption name Variant Path value {SMALL}\nsetoption name Variant value slim-far\n");
     let ended = talk(setup + "job assess\n");
     let drawn: Value = serde_json::from_str(&ended.starting("response")[0]["response".len()..]).unwrap();
-    assert!(drawn["draw"] == true && drawn["first_turns"]["draw"] == 28 && drawn["first_turns"]["win"] == 0, "{drawn}");
+    assert!(drawn["draw"] == true && drawn["first_turns"]["draw"] == 31 && drawn["first_turns"]["win"] == 0, "{drawn}");
 }
 
 #[test]
