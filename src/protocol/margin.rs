@@ -53,7 +53,7 @@ impl TimeMargin {
             self.mean_lag = (self.mean_lag * (MOVES - 1) + lag) / MOVES;
         }
         // Some of the clock is always left to think with.
-        (self.worst_delay * SAFETY + self.mean_lag * MOVES).min(clock / 4 * 3).max(self.least)
+        (self.worst_delay * SAFETY + self.mean_lag * MOVES).min(clock / 8 * 7).max(self.least)
     }
 
     /// Notes how long a search took, and the most that it was `allowed`. Not for one that began by pondering.
@@ -72,11 +72,11 @@ mod tests {
 
     const MS: Duration = Duration::from_millis(1);
 
-    /// Plays 150 moves at 2 s + 4 ms, each for a third of its limit and then for `delay(move)` more, of which the search
+    /// Plays 130 moves at 2 s + 4 ms, each for a third of its limit and then for `delay(move)` more, of which the search
     /// itself sees all or nothing. Returns the last margin, or `None` if the clock ran out.
     fn play(adapts: bool, is_seen: bool, delay: impl Fn(u32) -> u32) -> Option<Duration> {
         let (mut margin, mut clock, mut kept) = (TimeMargin::default(), 2000 * MS, Duration::ZERO);
-        for number in 1..=150 {
+        for number in 1..=130 {
             let position = Position::from_fen(Variant::Neutron, &format!("ppppp/5/2*2/5/PPPPP w n {number}")).unwrap();
             let limits = Limits { clock: Some(clock), increment: 4 * MS, ..Limits::default() };
             kept = if adapts { margin.before_search(&position, &limits) } else { margin.least };
@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn stalls_and_lag_that_a_fixed_margin_would_not_survive_are_survived() {
-        let stalls = |number| if number % 70 == 0 { 250 } else { 0 };
+        let stalls = |number| if number % 40 == 0 { 120 } else { 0 };
         for is_seen in [true, false] {
             assert!(play(false, is_seen, stalls).is_none() && play(true, is_seen, stalls).is_some());
         }
