@@ -2,8 +2,9 @@
 //!
 //! They are the ones under which each engine is expected to score just what it did, as in Ordo: the maximum of the
 //! Bradley-Terry likelihood, with a draw as half a win. The intervals come from how much the results really vary, so
-//! they allow for draws and for pairs of games that share an opening.
+//! they allow for draws and for all the games that share an opening.
 
+use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 use std::iter;
 
@@ -26,6 +27,17 @@ pub struct Rating {
     pub group: usize,
 }
 
+/// The first engine's half-points in each pair of games, by a key of the round and the places of both engines.
+pub type Rounds = BTreeMap<(u64, [usize; 2]), u8>;
+
+/// Two games with one opening, by the engines' places in a group.
+struct GamePair {
+    round: u64,
+    places: [usize; 2],
+    /// The first one's.
+    points: f64,
+}
+
 /// Two engines that met, by their places in a group.
 struct Pairing {
     places: [usize; 2],
@@ -36,18 +48,22 @@ struct Pairing {
 }
 
 /// The rating of each engine. `pairings` has the places of every two that met, with the score of the first.
-pub fn fit(engines: usize, pairings: impl Iterator<Item = ([usize; 2], Tally)>) -> Vec<Rating> {
+pub fn fit(engines: usize, pairings: impl Iterator<Item = ([usize; 2], Tally)>, rounds: &Rounds) -> Vec<Rating> {
     let pairings: Vec<_> = pairings.collect();
     let links = neighbours(engines, pairings.iter().flat_map(|&([a, b], _)| [[a, b], [b, a]]));
     let (mut groups, mut seen, mut seats) = (Vec::new(), vec![false; engines], vec![(0, 0); engines]);
     for engine in 0..engines {
         let members = reach(&links, engine, &mut seen);
         members.iter().enumerate().for_each(|(place, &member)| seats[member] = (groups.len(), place));
-        groups.extend((!members.is_empty()).then(|| RatedGroup { size: members.len(), pairings: Vec::new() }));
+        groups.extend((!members.is_empty()).then(|| RatedGroup { size: members.len(), ..RatedGroup::default() }));
     }
     for (engines, tally) in pairings {
         let pairing = Pairing { places: engines.map(|engine| seats[engine].1), tally, added_draw: 0.0 };
         groups[seats[engines[0]].0].pairings.push(pairing);
+    }
+    for (&(round, engines), &half_points) in rounds {
+        let (places, points) = (engines.map(|engine| seats[engine].1), f64::from(half_points) / 2.0);
+        groups[seats[engines[0]].0].pairs.push(GamePair { round, places, points });
     }
     let fits: Vec<_> = groups.into_iter().map(RatedGroup::fit).collect();
     seats
@@ -57,9 +73,12 @@ pub fn fit(engines: usize, pairings: impl Iterator<Item = ([usize; 2], Tally)>) 
 }
 
 /// Engines that games link with each other.
+#[derive(Default)]
 struct RatedGroup {
     size: usize,
     pairings: Vec<Pairing>,
+    /// In the order of their rounds.
+    pairs: Vec<GamePair>,
 }
 
 impl RatedGroup {
@@ -69,15 +88,34 @@ impl RatedGroup {
         let strengths = self.likeliest_strengths();
         let has_intervals = (2..=MOST_WITH_INTERVALS).contains(&self.size);
         let (slopes, variances) = (self.each(&strengths, Pairing::slope), self.each(&strengths, Pairing::variance));
+        let surplus = |&GamePair { places: [a, b], points, .. }| points - 2.0 * expected(strengths[a] - strengths[b]);
+        let surpluses: Vec<_> = self.pairs.iter().map(surplus).collect();
         let error = |engine: usize| {
             // How far a point more in each pairing would move this engine's strength.
             let unit = (0..self.size).map(|place| f64::from(place == engine)).collect();
             let response = self.solve(&slopes, unit);
-            Z95 * ELO * dot(&variances, &self.each(&response, |_, lead| lead * lead)).sqrt()
+            let within_pairings = dot(&variances, &self.each(&response, |_, lead| lead * lead));
+            Z95 * ELO * (within_pairings + self.shared_luck(&surpluses, &response)).sqrt()
         };
         (0..self.size)
             .map(|engine| (ELO * strengths[engine], if has_intervals { error(engine) } else { f64::NAN }))
             .collect()
+    }
+
+    /// The variance that comes from every pairing playing the same openings: one that suits an engine helps it against
+    /// all its opponents. `surpluses` are the points of each pair beyond those expected.
+    fn shared_luck(&self, surpluses: &[f64], response: &[f64]) -> f64 {
+        let (mut covariance, mut round, mut earlier) = (0.0, None, 0.0);
+        for (&GamePair { round: own, places: [a, b], .. }, surplus) in iter::zip(&self.pairs, surpluses) {
+            if round.replace(own) != Some(own) {
+                earlier = 0.0;
+            }
+            let effect = surplus * (response[a] - response[b]);
+            covariance += 2.0 * effect * earlier;
+            earlier += effect;
+        }
+        // Over a few rounds the fit itself makes it negative.
+        f64::max(covariance, 0.0)
     }
 
     /// If some engines took no point from the rest, no finite ratings fit. One draw is then shared out among the pairings

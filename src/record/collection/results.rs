@@ -143,7 +143,7 @@ pub struct SprtResult {
 impl Results {
     pub(crate) fn new(standings: &Standings, sprt: Option<Sprt>, interrupted: bool) -> Self {
         let name = |place: usize| standings.names[place].clone();
-        let ratings = ratings::fit(standings.names.len(), standings.pairings());
+        let ratings = ratings::fit(standings.names.len(), standings.pairings(), &standings.rounds);
         let engines = ratings.into_iter().enumerate().map(|(place, rating)| EngineResult {
             name: name(place),
             rating: rating.elo,

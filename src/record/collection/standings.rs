@@ -8,6 +8,7 @@ use super::termination::{Termination, is_forfeit, termination};
 use crate::record::{AnnotatedMove, GameResult, Record};
 use crate::rules::{Color, History};
 use crate::stats::Tally;
+use crate::stats::ratings::Rounds;
 use crate::system::text::excerpt;
 
 /// The comment on each turn of an opening.
@@ -27,6 +28,9 @@ pub struct Standings {
     pub reasons: BTreeMap<String, u64>,
     /// An engine's score against an opponent, both by their places in `names`.
     pub scores: BTreeMap<[usize; 2], Tally>,
+    /// The pairs of our own games. A match of two engines keeps none, since each of its rounds is one pair.
+    pub rounds: Rounds,
+    is_match_of_two: bool,
     /// White's half-points in the games that have no partner yet, oldest first, by [`game_key`].
     unpaired: HashMap<u64, VecDeque<usize>>,
 }
@@ -35,7 +39,14 @@ impl Standings {
     /// Further engines are added as they appear.
     pub fn new(names: Vec<String>) -> Self {
         let terminations = Termination::ALL.iter().map(|kind| (kind.to_string(), 0)).collect();
-        Self { places: names.iter().cloned().zip(0..).collect(), names, terminations, ..Self::default() }
+        let is_match_of_two = names.len() == 2;
+        Self {
+            is_match_of_two,
+            places: names.iter().cloned().zip(0..).collect(),
+            names,
+            terminations,
+            ..Self::default()
+        }
     }
 
     /// Passes over an unfinished game.
@@ -65,6 +76,9 @@ impl Standings {
             match other {
                 Some(other) => {
                     tally.pairs[own + other] += 1;
+                    if places[0] < places[1] && is_ours(game) && !self.is_match_of_two {
+                        self.rounds.insert((key(game, &[]), places), (own + other) as u8);
+                    }
                     tally.singles[other] -= u64::from(!is_ours(game));
                 }
                 None => tally.singles[own] += u64::from(!is_ours(game)),
@@ -92,7 +106,7 @@ impl Standings {
 
     /// White's half-points in the game's partner, if that has been seen. Otherwise the game waits for it.
     fn pair_up(&mut self, game: &Record, half_points: usize) -> Option<usize> {
-        let Entry::Occupied(mut waiting) = self.unpaired.entry(key(game, ["Black", "White"])) else {
+        let Entry::Occupied(mut waiting) = self.unpaired.entry(key(game, &["Black", "White"])) else {
             self.unpaired.entry(game_key(game)).or_default().push_back(half_points);
             return None;
         };
@@ -133,14 +147,15 @@ pub fn is_ours(game: &Record) -> bool {
 /// Equal for two records of one game of ours. Other programs number their rounds in many ways, so their games share a key
 /// if they share their players and their opening.
 pub fn game_key(game: &Record) -> u64 {
-    key(game, ["White", "Black"])
+    key(game, &["White", "Black"])
 }
 
-fn key(game: &Record, sides: [&str; 2]) -> u64 {
+/// Stands for the game's round and opening, and for who played these sides.
+fn key(game: &Record, sides: &[&str]) -> u64 {
     let mut hasher = DefaultHasher::new();
     let round = game.tag("Round").and_then(|round| round.split('.').next()).filter(|_| is_ours(game));
     (game.tag("Seed"), round, game.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT)).hash(&mut hasher);
-    sides.map(|side| (game.tag(side), game.tag(&format!("{side}Settings")))).hash(&mut hasher);
+    sides.iter().for_each(|side| (game.tag(side), game.tag(&format!("{side}Settings"))).hash(&mut hasher));
     (game.start.ruleset(), game.start.key()).hash(&mut hasher);
     opening(game).iter().for_each(|turn| turn.mv.hash(&mut hasher));
     hasher.finish()
@@ -178,6 +193,8 @@ mod tests {
             standings.add(&game);
         }
         assert_eq!(standings.names, ["a", "b", "c"]);
+        let rounds = Vec::from_iter(standings.rounds.keys().map(|key| key.0));
+        assert!(rounds.len() == 3 && (rounds[0] == rounds[1]) != (rounds[1] == rounds[2]), "two pairs share a round");
         assert_eq!(
             standings.total(0),
             Tally { wins: 4, draws: 1, losses: 2, forfeits: 1, pairs: [0, 0, 1, 1, 1], singles: [0; 3] }

@@ -12,7 +12,7 @@ fn rate(engines: usize, rows: &[([usize; 2], [u64; 3])]) -> Vec<Rating> {
         singles: [losses, draws, wins],
         ..Tally::default()
     };
-    fit(engines, rows.iter().map(|&(places, counts)| (places, tally(counts))))
+    fit(engines, rows.iter().map(|&(places, counts)| (places, tally(counts))), &Rounds::new())
 }
 
 #[test]
@@ -49,30 +49,38 @@ fn engines_that_no_games_link_are_rated_apart() {
     assert!(ratings[1].error > 100.0 && ratings[3].error.is_nan());
 }
 
-#[test]
-fn the_interval_holds_the_truth_19_times_in_20() {
-    let (truth, mut rng) = ([150.0, 40.0, -60.0, -130.0], Xoshiro256PlusPlus::seed_from_u64(1));
-    let mut play = |[a, b]: [usize; 2]| {
-        let (mean, mut tally) = (expected((truth[a] - truth[b]) / ELO), Tally::default());
-        for _ in 0..50 {
-            // The opening favours one colour, and a fifth of the games are drawn.
-            let edge = rng.random_range(-0.05..0.05);
-            let half_points = [edge, -edge].map(|edge| match rng.random::<f64>() - (mean + edge) {
-                ..-0.1 => 2,
-                ..0.1 => 1,
-                _ => 0,
-            });
-            half_points.iter().for_each(|&half| *[&mut tally.losses, &mut tally.draws, &mut tally.wins][half] += 1);
-            tally.pairs[half_points[0] + half_points[1]] += 1;
+/// The share of intervals that hold the true rating, in events of 50 rounds. Each opening favours one colour, and adds
+/// up to `luck` to each engine's expected score. A fifth of the games are drawn.
+fn coverage(luck: f64) -> f64 {
+    const EVENTS: u32 = 500;
+    let (truth, mut rng) = ([45.0, 15.0, -20.0, -40.0], Xoshiro256PlusPlus::seed_from_u64(1));
+    let (pairings, mut covered) = ([[0, 1], [0, 2], [0, 3], [1, 2], [2, 3]], 0);
+    for _ in 0..EVENTS {
+        let (mut tallies, mut rounds) = ([Tally::default(); 5], Rounds::new());
+        for round in 0..50 {
+            let edge = rng.random_range(-0.03..0.03);
+            let fortunes = truth.map(|_| if rng.random() { luck } else { -luck });
+            for ([a, b], tally) in iter::zip(pairings, &mut tallies) {
+                let mean = expected((truth[a] - truth[b]) / ELO) + fortunes[a] - fortunes[b];
+                let half_points = [edge, -edge].map(|edge| match rng.random::<f64>() - (mean + edge) {
+                    ..-0.1 => 2,
+                    ..0.1 => 1,
+                    _ => 0,
+                });
+                half_points.iter().for_each(|&half| tally.add(half, false));
+                tally.pairs[half_points[0] + half_points[1]] += 1;
+                rounds.insert((round, [a, b]), (half_points[0] + half_points[1]) as u8);
+            }
         }
-        ([a, b], tally)
-    };
-    let mut covered = 0;
-    for _ in 0..1000 {
-        let ratings = fit(4, [[0, 1], [0, 2], [0, 3], [1, 2], [2, 3]].into_iter().map(&mut play));
-        covered +=
-            iter::zip(ratings, truth).filter(|(rating, truth)| (rating.elo - truth).abs() < rating.error).count();
+        let ratings = iter::zip(fit(4, iter::zip(pairings, tallies), &rounds), truth);
+        covered += ratings.filter(|(rating, truth)| (rating.elo - truth).abs() < rating.error).count();
     }
-    println!("ratings covered: {covered} of 4000");
-    assert!((3740..3860).contains(&covered));
+    covered as f64 / f64::from(4 * EVENTS)
+}
+
+#[test]
+fn the_interval_holds_the_truth_19_times_in_20_even_if_openings_suit_some_engines() {
+    let found = [0.0, 0.12].map(coverage);
+    println!("ratings covered: {found:?}");
+    assert!(found.iter().all(|share| (0.935..0.97).contains(share)));
 }
