@@ -75,6 +75,7 @@ fn a_generated_book_is_balanced_repeatable_and_playable() {
             let alone = folder.run(&format!("{arguments} --positions")).stdout;
             assert!(alone.lines().skip(1).eq(ends.iter().map(ToString::to_string)), "{alone}");
         }
+        engine.set_use_tables(variant == Variant::Neutreeko);
         for end in ends {
             engine.clear();
             let report = engine.search(&History::new(end), &limits);

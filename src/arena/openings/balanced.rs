@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::engine::Engine;
 use crate::error::EngineError;
-use crate::rules::{History, Position};
+use crate::rules::{Family, History, Position};
 use crate::search::{Limits, Score};
 
 /// Candidates that are drawn at a time, and shared among the engines.
@@ -75,6 +75,8 @@ impl<I: Iterator<Item = History>> Iterator for BalancedOpenings<I> {
 impl Balance {
     /// Most candidates are far from balanced, which a search a fiftieth as long already shows.
     fn holds(self, engine: &mut Engine, position: Position) -> bool {
+        // The built-in values would call every short opening of a won game decided. Neutreeko's table finds true draws.
+        engine.set_use_tables(position.ruleset().family() == Family::Neutreeko);
         let mut is_within = |nodes: u64, max_score: u32| {
             engine.clear();
             let limits = Limits { nodes: Some(nodes), ..Limits::default() };
