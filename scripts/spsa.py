@@ -118,7 +118,9 @@ def checked_ranges(referee: Referee, parameters: list[Parameter], opening: list[
         low, high = ranges[parameter.name]
         down, up = parameter.start - parameter.nudge, parameter.start + parameter.nudge
         if down < low or up > high:
-            raise ValueError(f"{parameter.name} takes {low:.0f} to {high:.0f}, and would be tried at {down:g} and {up:g}")
+            raise ValueError(
+                f"{parameter.name} takes {low:.0f} to {high:.0f}, and would be tried at {down:g} and {up:g}"
+            )
     return ranges
 
 

@@ -15,7 +15,7 @@ use super::schedule::{Schedule, ScheduledGame};
 use super::{Adjudication, EngineSpec, Error, OpeningSource, Tournament, resources};
 use crate::record::collection::{Results, Standings};
 use crate::rules::variants::Catalog;
-use crate::rules::{History, Ruleset};
+use crate::rules::{Family, History, Ruleset};
 use crate::stats::Sprt;
 use crate::system::output::keep_apart;
 use crate::system::shard::Shard;
@@ -94,6 +94,9 @@ impl MatchRequest {
         }
         if self.sprt.is_some() && self.engines.len() > 2 {
             return Err(Error::Invalid("--sprt compares two engines".into()));
+        }
+        if self.variant.family() == Family::NeutralKing && self.move_limit != History::DEFAULT_MOVE_LIMIT {
+            return Err(Error::Invalid(format!("{} has no move limit; --max-moves ends long games", self.variant)));
         }
         self.sprt.map_or(Ok(()), |sprt| sprt.check()).map_err(Error::Invalid)?;
         let mut inputs = vec![("--openings", self.openings.file()), ("--variant-path", self.catalog.path())];

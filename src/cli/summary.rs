@@ -59,7 +59,8 @@ pub fn running_score(results: &Results) -> String {
 fn write_text(results: &Results, out: &mut impl Write) -> io::Result<()> {
     let mut ranked: Vec<_> = results.engines.iter().collect();
     ranked.sort_by(|a, b| a.group.cmp(&b.group).then(b.rating.total_cmp(&a.rating)));
-    if ranked.len() <= 2 {
+    // Two engines are best shown by the one's lead over the other, unless a perfect score makes that infinite.
+    if ranked.len() <= 2 && !ranked.iter().any(|engine| engine.performance.elo.is_infinite()) {
         write_standings(&ranked, false, out)?;
     } else {
         let groups: Vec<_> = ranked.chunk_by(|a, b| a.group == b.group).collect();

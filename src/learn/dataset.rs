@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::self_play::{Labelling, Lesson, PATIENCE, SelfPlay};
 use super::{DataFile, Rng, Sample, TrainError, exact};
 use crate::eval::{self, Layout, Network, View};
-use crate::record::{Fault, Lines, ReadError};
+use crate::record::{Fault, LineReader, ReadError};
 use crate::rules::Ruleset;
 use crate::rules::variants::Catalog;
 use crate::solve::tables::Solution;
@@ -128,7 +128,7 @@ impl Dataset<'_> {
 /// The positions of a file whose lines begin with a variant, a tab and a FEN.
 pub fn listed_views(input: impl BufRead, catalog: &Catalog) -> Result<Vec<View>, ReadError> {
     let mut views = Vec::new();
-    for (line, text) in (1..).zip(Lines::new(input)) {
+    for (line, text) in (1..).zip(LineReader::new(input)) {
         let text = text?;
         let mut fields = text.split('\t');
         let (name, fen) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());

@@ -50,7 +50,7 @@ struct JsonSite {
 struct JsonPlayer {
     name: String,
     /// The higher number has won.
-    result: Option<i64>,
+    result: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -116,7 +116,7 @@ impl JsonHeader {
         };
         let [white, black] =
             if record.start.side_to_move() == Color::White { [first, second] } else { [second, first] };
-        record.result = match white.result.zip(black.result).map(|(white, black)| white.cmp(&black)) {
+        record.result = match white.result.zip(black.result).map(|(white, black)| white.total_cmp(&black)) {
             Some(Ordering::Greater) => GameResult::Win(Color::White),
             Some(Ordering::Less) => GameResult::Win(Color::Black),
             Some(Ordering::Equal) => GameResult::Draw,

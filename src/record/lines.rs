@@ -24,7 +24,7 @@ pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<impl
 }
 
 /// Yields each line, and ends after a fault.
-pub(crate) struct Lines<R> {
+pub(crate) struct LineReader<R> {
     input: Lookahead<R>,
     /// The number of the last line read, from 1.
     pub number: usize,
@@ -34,7 +34,7 @@ pub(crate) struct Lines<R> {
     failed: bool,
 }
 
-impl<R: BufRead> Lines<R> {
+impl<R: BufRead> LineReader<R> {
     pub fn new(input: R) -> Self {
         let input = Lookahead { seen: VecDeque::new(), rest: input };
         Self { input, number: 0, offset: 0, in_json_array: false, failed: false }
@@ -108,7 +108,7 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
-impl<R: BufRead> Iterator for Lines<R> {
+impl<R: BufRead> Iterator for LineReader<R> {
     type Item = Result<String, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {

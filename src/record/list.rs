@@ -5,7 +5,7 @@ use std::io::BufRead;
 use super::branch::Branch;
 use super::epd::{Operations, without_comment};
 use super::lexer::Lexer;
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::numbering::{REVERSED, merit};
 use super::prose::mark_ending;
 use super::replay::Replay;
@@ -15,7 +15,7 @@ use crate::rules::{History, Move, Position, Ruleset, Step};
 
 /// Yields each position, and carries on after a bad line.
 pub struct PositionList<R> {
-    lines: Lines<R>,
+    lines: LineReader<R>,
     variant: Ruleset,
     numbering: Numbering,
 }
@@ -113,7 +113,7 @@ impl Listed {
 impl<R: BufRead> PositionList<R> {
     /// A list of positions of one variant.
     pub fn new(input: R, variant: Ruleset) -> Self {
-        Self { lines: Lines::new(input), variant, numbering: Numbering::Either }
+        Self { lines: LineReader::new(input), variant, numbering: Numbering::Either }
     }
 
     /// Settles on which rank the text has White begin.

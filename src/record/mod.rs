@@ -27,7 +27,7 @@ use std::io::BufRead;
 
 pub use epd::{quoted, to_epd};
 pub use fault::{Fault, ReadError, WrittenTurn};
-pub(crate) use lines::Lines;
+pub(crate) use lines::LineReader;
 pub use lines::open;
 pub use list::{Listed, PositionList, Typed, play_moves, play_steps, typed_turn};
 pub use numbering::Numbering;
@@ -176,12 +176,12 @@ fn played_past_draw(start: Position, turns: impl ExactSizeIterator<Item = Move>,
         let (number, side) = (game.position().move_number(), game.position().side_to_move());
         game.push(turn);
         let what = match game.outcome().map(|outcome| outcome.reason) {
-            Some(Reason::Repetition) => "the position stands for the third time, a draw by threefold repetition".into(),
+            Some(Reason::Repetition) => "the position stands for the third time (threefold repetition)".into(),
             Some(reason) => format!("the game is drawn ({reason})"),
             None => continue,
         };
         return Some(format!(
-            "after move {number} for {side}, turn {played} of {count}, {what}; but the record goes on"
+            "after move {number} for {side}, turn {played} of {count}, {what}, but the record goes on"
         ));
     }
     None

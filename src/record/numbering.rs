@@ -5,7 +5,8 @@ use serde::Deserialize;
 use super::Fault;
 use crate::rules::{Family, Position};
 
-pub(super) const REVERSED: &str = "the ranks are read as numbered from the other end, since only so is the game legal";
+pub(super) const REVERSED: &str =
+    "the ranks are read as numbered from the other end, because the turns are legal only that way";
 
 /// On which rank a text has White begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

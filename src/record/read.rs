@@ -6,7 +6,7 @@ use std::mem;
 
 use super::draft::{Context, Draft};
 use super::lexer::{Lexer, Token};
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::prose::{self, LineKind};
 use super::start::{find_start, split_start};
 use super::words::{ClosingWords, squares_in};
@@ -21,7 +21,7 @@ const LOST_LETTER: &str = "some text is not UTF-8 and is lost; if the file is in
 /// A game ends at its result or the next game's tags. A typed game also ends where the numbers start again at 1, or
 /// where a line that cannot continue it opens a new one after a gap. Its title becomes the `Event` tag.
 pub struct Reader<R> {
-    lines: Lines<R>,
+    lines: LineReader<R>,
     context: Context,
     lexer: Lexer,
     draft: Draft,
@@ -34,7 +34,7 @@ impl<R: BufRead> Reader<R> {
     /// `variant` applies to games without a `Variant` tag, and `catalog` has those that one may name.
     pub fn new(input: R, variant: Ruleset, catalog: &Catalog, numbering: Numbering) -> Self {
         let context = Context { variant, catalog: catalog.clone(), numbering };
-        let (lines, draft) = (Lines::new(input), Draft::new(&context));
+        let (lines, draft) = (LineReader::new(input), Draft::new(&context));
         Self { lines, context, lexer: Lexer::default(), draft, ready: VecDeque::new(), closed_at: 0, ended: false }
     }
 

@@ -158,6 +158,7 @@ fn mistakes_are_reported_before_the_first_game() {
         ("--tc inf", 2, "needs nodes, depth or movetime"),
         ("--tc fast", 2, "not a number of seconds"),
         ("--resume", 2, "--pgn"),
+        ("--move-limit 9 --variant neutralking", 2, "--max-moves ends long games"),
         ("--move-limit 2", 2, "leaves no turn to play"),
     ] {
         folder.refuses(&format!("match {arguments}"), code, cause);

@@ -52,6 +52,14 @@ fn ratings_are_finite_and_groups_are_shown_apart() {
 }
 
 #[test]
+fn a_perfect_score_against_one_engine_has_a_finite_rating() {
+    let folder = Folder::new();
+    folder.write("g.pgn", &pgn(&[("a", "b", "1-0", 4)]));
+    let text = folder.run("results g.pgn").stdout;
+    assert!(text.contains("100.0%  +190.8 +/- "), "{text}");
+}
+
+#[test]
 fn the_forfeits_of_cutegames_are_counted() {
     let results = Folder::new().json(&format!("results '{}'", report("harness-forfeit.pgn")));
     assert_eq!([&results["engines"][0]["forfeits"], &results["engines"][1]["forfeits"]], [0, 1]);

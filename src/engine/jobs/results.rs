@@ -110,6 +110,8 @@ fn with_notices<T>(
         Ok(found) => Ok(FromFiles { found, warnings, errors }),
         Err(CollectionError::Stopped) => Err(JobError::Stopped),
         Err(CollectionError::Invalid(problem)) => Err(JobError::Invalid(problem)),
+        // A caller that does not follow the progress would never learn why.
+        Err(error) if !errors.is_empty() => Err(JobError::failed(format!("{error} (first fault: {})", errors[0]))),
         Err(error) => Err(JobError::failed(error)),
     }
 }

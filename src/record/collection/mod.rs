@@ -158,7 +158,9 @@ fn settle(record: &mut Record) -> History {
     };
     if let Some(recorded) = record.settle_result(Some(outcome)) {
         let found = record.result;
-        record.warnings.push(format!("it is recorded as {recorded}, but its turns lead to {found}, and so it counts"));
+        record
+            .warnings
+            .push(format!("it is recorded as {recorded}, but its turns lead to {found}; it counts as {found}"));
     }
     record.set_tag("Termination", "normal");
     record.set_tag("Reason", outcome.reason);
