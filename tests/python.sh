@@ -7,9 +7,15 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 python3 -m venv env
-env/bin/pip install --quiet mypy pytest
 # The profile of `cargo test`, whose programs are built already.
 MATURIN_PEP517_ARGS="--profile ${PROFILE:-dev}" env/bin/pip wheel --quiet --wheel-dir wheels "$root"
-env/bin/pip install --quiet --no-index wheels/pyneutron-*-cp39-abi3-*.whl
+wheel=$(echo wheels/pyneutron-*-cp39-abi3-*.whl)
+[[ $wheel != *manylinux* ]] || { echo "nothing has checked the manylinux tag of $wheel" >&2 && exit 1; }
+
+# Out of reach of the user's own tables and networks.
+export XDG_DATA_HOME=$work/data
+env/bin/pip install --quiet --no-index "$wheel"
+env/bin/python -c 'import pyneutron; pyneutron.Engine().search(pyneutron.Board(), depth=1)'
+env/bin/pip install --quiet --no-compile mypy pytest "${wheel}[pettingzoo]"
 env/bin/python -m mypy.stubtest pyneutron
 env/bin/python -B -m pytest --quiet -p no:cacheprovider "$root/tests/python"

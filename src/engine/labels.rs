@@ -28,7 +28,7 @@ const OPENING_TURNS: usize = 8;
 /// Positions with their labels. Each array has the same positions in the same order.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Labelled {
+pub struct Labels {
     /// Their [`Position::planes`], end to end.
     pub planes: Vec<u8>,
     /// What each is worth to the side to move: from -1, a loss, to 1, a win.
@@ -39,7 +39,7 @@ pub struct Labelled {
     pub actions: Vec<i32>,
 }
 
-impl Labelled {
+impl Labels {
     fn add(&mut self, position: &Position, score: Score, best: Option<Move>) {
         let (ruleset, at) = (position.ruleset(), self.planes.len());
         self.planes.resize(at + ruleset.plane_cells(), 0);
@@ -61,17 +61,17 @@ impl Labelled {
         if layout != Layout::of(ruleset) {
             return Err(refuse(format!("it is for {layout}, not for {ruleset}")));
         }
-        let (mut labelled, blank) = (Self::default(), blank_planes(ruleset));
+        let (mut labels, blank) = (Self::default(), blank_planes(ruleset));
         // A view has the planes of the mover's and the opponent's pieces by turns, in another order of kinds.
         let kinds = if ruleset.family() == Family::NeutralKing { [0, 1, 2, 3] } else { [0, 2, 3, 1] };
         let (files, ranks) = (usize::from(ruleset.files()), usize::from(ruleset.ranks()));
         for sample in samples {
-            let at = labelled.planes.len();
-            labelled.planes.extend(&blank);
+            let at = labels.planes.len();
+            labels.planes.extend(&blank);
             let mut mark = |plane: usize, file: usize, rank: usize| {
                 // A view has the mover's goal at the bottom.
                 let rank = if ruleset.has_far_goal() { ranks - 1 - rank } else { rank };
-                labelled.planes[at + (plane * ranks + rank) * files + file] = 1;
+                labels.planes[at + (plane * ranks + rank) * files + file] = 1;
             };
             let (view, planes) = (&sample.view, &sample.view.planes);
             // Holes are shown as pawns of both sides, and need not be where the board has them unless it is symmetric.
@@ -84,10 +84,10 @@ impl Labelled {
                 let half = files.div_ceil(2);
                 mark(NEUTRAL, view.anchor % half, view.anchor / half + layout.margin);
             }
-            labelled.values.push(2.0 * sample.target - 1.0);
+            labels.values.push(2.0 * sample.target - 1.0);
         }
-        (labelled.turns, labelled.actions) = (vec![-1; labelled.values.len()], vec![-1; labelled.values.len()]);
-        Ok(labelled)
+        (labels.turns, labels.actions) = (vec![-1; labels.values.len()], vec![-1; labels.values.len()]);
+        Ok(labels)
     }
 }
 
@@ -114,17 +114,17 @@ impl Engine {
         seed: u64,
         with_actions: bool,
         control: &Control,
-    ) -> Result<Labelled, JobError> {
+    ) -> Result<Labels, JobError> {
         let start = playable_start(ruleset)?;
         let missing =
             || JobError::Invalid(format!("there is no table for {ruleset}; `neutron tables build` makes one"));
         let table = self.tables.solution(&start).map_err(EngineError::from)?.ok_or_else(missing)?;
-        let (mut labelled, mut rng) = (Labelled::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
-        while labelled.values.len() < count {
+        let (mut labels, mut rng) = (Labels::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
+        while labels.values.len() < count {
             let (mut position, mut length) = (Some(start), 0);
             while let Some(from) = position.take().filter(|_| length < WALK_TURNS) {
                 let mut farthest = 0;
-                for _ in 0..TRIES.min(count - labelled.values.len()) {
+                for _ in 0..TRIES.min(count - labels.values.len()) {
                     let next = from.play(random_turn(&from, &mut rng));
                     let value = table.probe(&next).map_err(EngineError::from)?.ok_or_else(missing)?;
                     let best = if with_actions { table.best_turn(&next).map_err(EngineError::from)? } else { None };
@@ -132,7 +132,7 @@ impl Engine {
                     // There are few openings, and every walk would repeat them.
                     let is_new = length >= 2 || rng.random_bool(0.05);
                     if is_new && (next.outcome().is_none() || length == 0) {
-                        labelled.add(&next, value.into(), best);
+                        labels.add(&next, value.into(), best);
                     }
                     if distance > farthest && next.outcome().is_none() {
                         (position, farthest) = (Some(next), distance);
@@ -144,7 +144,7 @@ impl Engine {
                 return Err(JobError::Stopped);
             }
         }
-        Ok(labelled)
+        Ok(labels)
     }
 
     /// The positions of games that the engine plays from random openings, each with the score and the turn of a search of
@@ -156,13 +156,13 @@ impl Engine {
         seed: u64,
         nodes: u64,
         control: &Control,
-    ) -> Result<Labelled, JobError> {
+    ) -> Result<Labels, JobError> {
         let (start, limits) = (playable_start(ruleset)?, Limits { nodes: Some(nodes), ..Limits::default() });
-        let (mut labelled, mut rng) = (Labelled::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut labels, mut rng) = (Labels::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
         self.clear();
-        while labelled.values.len() < count {
+        while labels.values.len() < count {
             let (mut game, opening) = (History::new(start), rng.random_range(2..=OPENING_TURNS));
-            while game.outcome().is_none() && labelled.values.len() < count {
+            while game.outcome().is_none() && labels.values.len() < count {
                 let position = game.position();
                 let turn = random_turn(&position, &mut rng);
                 if game.moves().len() < opening && position.play(turn).outcome().is_none() {
@@ -173,11 +173,11 @@ impl Engine {
                 if control.is_stopped() {
                     return Err(JobError::Stopped);
                 }
-                labelled.add(&position, report.lines[0].score, report.lines[0].moves.first().copied());
+                labels.add(&position, report.lines[0].score, report.lines[0].moves.first().copied());
                 game.push(report.best_move.unwrap_or(turn));
             }
         }
-        Ok(labelled)
+        Ok(labels)
     }
 }
 

@@ -70,7 +70,7 @@ def test_planes_and_pictures_show_the_position():
     [
         (lambda: Board("chess"), "unknown variant 'chess'"),
         (lambda: Board("neutron", "8/8 w"), "rank"),
-        (lambda: Board().push("a1a2"), "not a legal move.*the legal turns are a1"),
+        (lambda: Board().push("a1a2"), "not a legal move.*nearest legal turn"),
         (lambda: Board().push(Move("h1h8")), "not a legal move"),
         (lambda: Board().push("\ud800"), "surrogate"),
         (lambda: Move("nonsense"), "not a move"),
@@ -107,6 +107,24 @@ def test_a_record_keeps_its_tree_and_takes_new_headers(tmp_path):
     game.headers["FEN"] = "x"
     with pytest.raises(ValueError, match="cannot be among"):
         str(game)
+
+
+@pytest.mark.parametrize(
+    ("codec", "labels", "name"),
+    [
+        ("utf-8-sig", [None, "utf-8-sig"], "René"),
+        ("utf-16", [None, "utf-16", "latin1"], "René"),
+        ("utf-16-le", ["utf-16le", "utf_16_le"], "René"),
+        ("cp1252", ["latin1", "latin-1", "ascii", "x-cp1252"], "René €"),
+        ("euc_kr", ["euc-kr", "euc_kr"], "김"),
+        ("cp932", ["shift_jis", "cp932"], "山田"),
+        ("mac_cyrillic", ["x-mac-cyrillic", "mac_cyrillic"], "Иван"),
+    ],
+)
+def test_a_file_reads_in_every_encoding_that_the_program_takes(codec, labels, name, tmp_path):
+    path = tmp_path / "game.pgn"
+    path.write_bytes(f'[White "{name}"]\r\n1. b1b4 *'.encode(codec))
+    assert {pyneutron.read_records(path, encoding=label)[0].headers["White"] for label in labels} == {name}
 
 
 def test_a_variants_file_gives_variants():

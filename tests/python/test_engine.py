@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -32,6 +33,7 @@ def test_a_search_is_the_programs_own():
         own["nodes"],
         own["score"]["cp"],
     )
+    assert report.as_dict().items() >= {name: own[name] for name in ("lines", "words", "fen", "exact")}.items()
     assert report.lines[0].score >= report.lines[1].score
 
 
@@ -55,6 +57,8 @@ def test_solving_probing_and_reviewing():
 
     board = Board("neutreeko", "p4/5/1P3/2p2/Pp1P1 w p 1")
     assert (engine.probe(board).wdl, engine.probe(board).turns) == (1, 51)
+    values = [value for _, value in engine.probe_moves(board)]
+    assert values == sorted(values, reverse=True) and values[0] > values[-1]
     board.push(engine.probe_moves(board)[-1][0])
     review, record = engine.review(board, depth=2), pyneutron.Record.from_board(board)
     assert (review.turns[0].mistake, str(review.turns[0].best.pv[0]), review.turning_point) == ("threw_win", "a1a4", 0)
@@ -62,6 +66,25 @@ def test_solving_probing_and_reviewing():
     assert "Throws away the win" in str(record)
     with pytest.raises(ValueError, match="another game"):
         pyneutron.Record.from_board(Board()).annotate(review)
+
+
+def test_training_writes_a_network_that_an_engine_takes(tmp_path):
+    tiny, output = pyneutron.Variant("tiny", '{ start = "pppp/4/1*2/4/PPPP w p" }'), tmp_path / "tiny.nnue"
+    trained = Engine().train(tiny, time=0.3, output=output, work=tmp_path / "work", start="none", threads=1)
+    assert (trained.network, trained.written) == (str(output), True) and pickle.loads(pickle.dumps(trained)) == trained
+    assert all(hasattr(trained, name) for name in pyneutron.Training.__annotations__)
+    assert Engine(eval_file=output).search(Board(tiny), depth=1).bestmove
+
+
+def test_any_job_runs_by_its_name_and_tells_its_progress():
+    engine, board, told = Engine(), Board(), []
+    board.push("c1c2")
+    [turn] = engine.run("review", board, progress=told.append, depth=2)["turns"]
+    assert told == [{"done": 1, "total": 1}] and turn["why"].startswith("This lets Black force a win")
+    [puzzle] = engine.puzzles("neutron", 1, theme="trapped")
+    assert puzzle.theme == "trapped" and puzzle.bestmove in Board("neutron", puzzle.fen).legal_moves
+    with pytest.raises(ValueError, match="unknown job 'think'"):
+        engine.run("think", board)
 
 
 @pytest.mark.parametrize(

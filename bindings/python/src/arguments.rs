@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -35,22 +34,15 @@ pub fn count(name: &str, value: &Any) -> PyResult<u32> {
     Ok(whole(name, value, 0..=u32::MAX.into())? as u32)
 }
 
-pub fn seconds(name: &str, value: &Any) -> PyResult<Duration> {
-    const YEAR: f64 = 365.0 * 86_400.0;
-    let seconds = Some(value.extract::<f64>().map_err(|_| wrong_type(name, "a number", value))?)
-        .filter(|seconds| (0.0..=YEAR).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| invalid(format!("{name} must be from 0 to {YEAR} seconds")))
-}
-
 pub fn square(name: &str) -> PyResult<Square> {
     parse_square(name).map_err(invalid)
 }
 
 /// The keyword arguments of a call, which must be among those that are `known`.
-pub fn keywords<'py>(given: Option<&Bound<'py, PyDict>>, known: &[&str]) -> PyResult<Vec<(String, Any<'py>)>> {
+pub fn keywords<'py>(given: &Bound<'py, PyDict>, known: &[&str]) -> PyResult<Vec<(String, Any<'py>)>> {
     let check = |(name, value): (Any, Any<'py>)| match name.to_string() {
         name if known.contains(&name.as_str()) => Ok((name, value)),
         name => Err(PyTypeError::new_err(format!("unknown keyword '{}'; try {}", excerpt(&name), known.join(", ")))),
     };
-    given.into_iter().flatten().map(check).collect()
+    given.iter().map(check).collect()
 }

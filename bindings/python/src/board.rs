@@ -1,22 +1,21 @@
-//! `Board` and `Outcome`.
+//! `Board`.
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyMemoryView, PyType};
+use pyo3::types::{PyBytes, PyDict, PyMemoryView, PyTuple, PyType};
 
 use super::arguments::{Any, count, invalid, square, whole};
+use super::outcome::Outcome;
 use super::turn::{Move, legal_turn, wrapped};
 use super::variant::{Variant, ruleset};
 use super::waiting::interruptible;
-use neutron::rules::MAX_PERFT_DEPTH;
+use neutron::engine::wording::texts;
+use neutron::rules::{Actions, MAX_PERFT_DEPTH, Symmetry};
 use neutron::{Color, GameResult, History, Position};
 
 /// A game: where it began, and the turns since.
 #[pyclass(module = "pyneutron", subclass)]
 pub struct Board(pub History);
-
-/// The turns and the move limit.
-type State = (Vec<String>, u32);
 
 #[pymethods]
 impl Board {
@@ -120,7 +119,7 @@ impl Board {
 
     /// How the game has ended, or `None`.
     fn outcome(&self) -> Option<Outcome> {
-        self.0.outcome().map(Outcome)
+        self.0.outcome().map(Outcome::from)
     }
 
     fn is_game_over(&self) -> bool {
@@ -167,14 +166,48 @@ impl Board {
         turn.ok_or_else(|| invalid(format_args!("no legal turn has the index {index} (in {position})")))
     }
 
+    /// A legal turn as a number below `variant.action_count`.
+    fn move_to_action(&self, r#move: &Any) -> PyResult<usize> {
+        let position = self.0.position();
+        Ok(Actions::of(position.ruleset()).of_turn(&position, legal_turn(&position, r#move)?))
+    }
+
+    /// The legal turn with this action.
+    fn action_to_move(&self, action: &Any) -> PyResult<Move> {
+        let (position, action) = (self.0.position(), count("action", action)?);
+        let turn = Actions::of(position.ruleset()).turn(&position, action as usize).map(Move);
+        turn.ok_or_else(|| invalid(format_args!("action {action} is not legal (in {position})")))
+    }
+
+    /// The action of each of `legal_moves`.
+    fn legal_actions(&self) -> Vec<usize> {
+        let (position, actions) = (self.0.position(), Actions::of(self.0.start().ruleset()));
+        position.legal_moves().into_iter().map(|turn| actions.of_turn(&position, turn)).collect()
+    }
+
+    /// A board that begins at this position with the ranks reversed and the colours exchanged, as in python-chess.
+    fn mirror<'py>(board: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        Self::image(board, Symmetry::ColorFlip)
+    }
+
+    /// A board that begins at this position with left and right exchanged.
+    fn flip_horizontal<'py>(board: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        Self::image(board, Symmetry::Mirror)
+    }
+
     /// With `stack=False` the copy begins at this position.
     #[pyo3(signature = (*, stack=true))]
-    fn copy(&self, stack: bool) -> Self {
-        let mut copy = Self(self.0.clone());
+    fn copy<'py>(board: &Bound<'py, Self>, stack: bool) -> PyResult<Bound<'py, Self>> {
+        let (py, game) = (board.py(), board.borrow().0.clone());
+        let (position, is_plain) = (game.position(), board.is_exact_instance_of::<Self>());
+        let copy = match is_plain {
+            true => Bound::new(py, Self(game))?,
+            false => py.import("copy")?.call_method1("copy", (board,))?.cast_into()?,
+        };
         if !stack {
-            copy.begin_at(self.0.position());
+            copy.borrow_mut().begin_at(position);
         }
-        copy
+        Ok(copy)
     }
 
     /// Boards are equal if their positions are.
@@ -194,51 +227,61 @@ impl Board {
         board.py().import("pyneutron.svg")?.call_method1("board", (board,))
     }
 
-    fn __reduce__<'py>(board: &Bound<'py, Self>) -> (Bound<'py, PyType>, (Variant, String), State) {
-        let game = &board.borrow().0;
-        let state = (game.moves().iter().map(ToString::to_string).collect(), game.move_limit());
-        (board.get_type(), (Variant(game.start().ruleset()), game.start().to_string()), state)
+    /// A subclass is made again without its own constructor, whose arguments are not known here.
+    fn __reduce__<'py>(board: &Bound<'py, Self>) -> PyResult<(Any<'py>, Constructed<'py>, Any<'py>)> {
+        let (new, start) = (board.py().get_type::<Self>().getattr("__new__")?, board.borrow().0.start());
+        Ok((new, (board.get_type(), Variant(start.ruleset()), start.to_string()), board.call_method0("__getstate__")?))
     }
 
-    fn __setstate__(&mut self, state: (Vec<Any>, Any)) -> PyResult<()> {
-        self.set_move_limit(&state.1)?;
-        state.0.iter().try_for_each(|turn| self.push(turn))
+    /// The turns, the move limit, and a subclass's attributes if it has any.
+    fn __getstate__<'py>(board: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, attributes, game) = (board.py(), attributes(board)?, &board.borrow().0);
+        let (turns, limit) = (texts(game.moves()), game.move_limit());
+        if attributes.is_empty() {
+            (turns, limit).into_pyobject(py)
+        } else {
+            (turns, limit, attributes).into_pyobject(py)
+        }
+    }
+
+    fn __setstate__(board: &Bound<Self>, state: &Bound<PyTuple>) -> PyResult<()> {
+        board.borrow_mut().set_move_limit(&state.get_item(1)?)?;
+        for turn in state.get_item(0)?.try_iter()? {
+            board.borrow_mut().push(&turn?)?;
+        }
+        let Ok(attributes) = state.get_item(2) else { return Ok(()) };
+        attributes.cast::<PyDict>()?.iter().try_for_each(|(name, value)| board.setattr(name.to_string(), value))
     }
 }
 
+/// The arguments of `Board.__new__`.
+type Constructed<'py> = (Bound<'py, PyType>, Variant, String);
+
+/// What an instance of a subclass has in its `__dict__` and its slots.
+fn attributes<'py>(board: &Bound<'py, Board>) -> PyResult<Bound<'py, PyDict>> {
+    let attributes = PyDict::new(board.py());
+    if let Some(own) = board.getattr_opt("__dict__")? {
+        attributes.update(own.cast()?)?;
+    }
+    for name in board.py().import("copyreg")?.call_method1("_slotnames", (board.get_type(),))?.try_iter()? {
+        let name = name?.to_string();
+        board.getattr_opt(&name)?.map(|value| attributes.set_item(&name, value)).transpose()?;
+    }
+    Ok(attributes)
+}
+
 impl Board {
+    fn image<'py>(board: &Bound<'py, Self>, symmetry: Symmetry) -> PyResult<Bound<'py, Self>> {
+        let position = board.borrow().0.position();
+        let lopsided = || invalid(format_args!("{} is not symmetric in this way", position.ruleset()));
+        let (image, copy) = (symmetry.position(&position).ok_or_else(lopsided)?, Self::copy(board, true)?);
+        copy.borrow_mut().begin_at(image);
+        Ok(copy)
+    }
+
     fn begin_at(&mut self, start: Position) {
         let limit = self.0.move_limit();
         self.0 = History::new(start);
         self.0.set_move_limit(limit);
-    }
-}
-
-/// The end of a game.
-#[pyclass(module = "pyneutron", frozen, eq)]
-#[derive(PartialEq)]
-pub struct Outcome(neutron::Outcome);
-
-#[pymethods]
-impl Outcome {
-    /// `WHITE`, `BLACK`, or `None` in a draw.
-    #[getter]
-    fn winner(&self) -> Option<bool> {
-        self.0.winner.map(|winner| winner == Color::White)
-    }
-
-    /// The rule that ended the game, such as `neutron on a home rank`.
-    #[getter]
-    fn termination(&self) -> String {
-        self.0.reason.to_string()
-    }
-
-    /// `1-0`, `0-1` or `1/2-1/2`.
-    fn result(&self) -> String {
-        GameResult::won_by(self.0.winner).to_string()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<Outcome {}>", self.0)
     }
 }

@@ -1,24 +1,41 @@
-//! The extension module of `pyneutron`. python/pyneutron/_core.pyi has its types, and docs/python.md is its manual.
+//! The extension module of `pyneutron`. `pyneutron/_core.pyi` has its types, and `docs/python.md` is the manual.
 
 mod arguments;
+mod batch;
 mod board;
 mod engine;
-mod findings;
+mod fork;
+mod labels;
+mod outcome;
+mod reading;
 mod record;
+mod settings;
+mod task;
 mod turn;
 mod variant;
 mod waiting;
 
-#[pyo3::pymodule(name = "_core")]
+// A `Board` and a `Record` rely on the GIL to keep two threads from changing them at once.
+#[pyo3::pymodule(name = "_core", gil_used = true)]
 mod module {
     #[pymodule_export]
-    use super::board::{Board, Outcome};
+    use super::batch::NativeBatch;
     #[pymodule_export]
-    use super::engine::{Analysis, Engine};
+    use super::board::Board;
     #[pymodule_export]
-    use super::findings::{Answer, Judgement, Line, Report, Review, Score, Value};
+    use super::engine::NativeEngine;
     #[pymodule_export]
-    use super::record::{Node, Record, parse_records, read_records};
+    use super::fork::before_fork;
+    #[pymodule_export]
+    use super::labels::label_data_file;
+    #[pymodule_export]
+    use super::outcome::Outcome;
+    #[pymodule_export]
+    use super::reading::{parse_records, read_records};
+    #[pymodule_export]
+    use super::record::{Node, Record};
+    #[pymodule_export]
+    use super::task::Task;
     #[pymodule_export]
     use super::turn::Move;
     #[pymodule_export]

@@ -1,20 +1,15 @@
-//! `Record`, and the ways to read one.
+//! `Record` and `Node`.
 
-use std::io::BufRead;
-use std::path::PathBuf;
-
-use encoding_rs::Encoding;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::{IntoPyDict, PyDict, PyType};
 
 use super::arguments::{Any, invalid};
 use super::board::Board;
-use super::findings::Review;
 use super::turn::{Move, wrapped};
-use super::variant::ruleset;
-use neutron::record::{is_free_tag, open};
+use neutron::engine::jobs::ReviewResult;
+use neutron::record::is_free_tag;
 use neutron::system::text::excerpt;
-use neutron::{AnnotatedMove, GameResult, History};
+use neutron::{AnnotatedMove, GameResult, History, Position, Variation};
 
 /// A game with its tags, comments and variations. `str()` gives its PGN.
 #[pyclass(module = "pyneutron")]
@@ -26,14 +21,35 @@ pub struct Record {
 }
 
 /// A turn of a record. Each of its `variations` is a line that could be played in its place.
-#[pyclass(module = "pyneutron", frozen, get_all)]
-#[derive(Clone)]
+#[pyclass(module = "pyneutron", frozen, get_all, eq, from_py_object)]
+#[derive(Clone, PartialEq)]
 pub struct Node {
     r#move: Move,
     comment: String,
     nags: Vec<u16>,
     variations: Vec<Vec<Node>>,
+    /// What is said before the first turn of each variation.
+    variation_comments: Vec<String>,
 }
+
+type NodeFields = (Move, String, Vec<u16>, Vec<Vec<Node>>, Vec<String>);
+
+#[pymethods]
+impl Node {
+    #[new]
+    fn new(fields: NodeFields) -> Self {
+        let (r#move, comment, nags, variations, variation_comments) = fields;
+        Self { r#move, comment, nags, variations, variation_comments }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (NodeFields,)) {
+        let Self { r#move, comment, nags, variations, variation_comments } = self.clone();
+        (py.get_type::<Self>(), ((r#move, comment, nags, variations, variation_comments),))
+    }
+}
+
+/// A record's headers, comment, main line, result and warnings.
+type State<'py> = (Bound<'py, PyDict>, String, Vec<Node>, String, Vec<String>);
 
 #[pymethods]
 impl Record {
@@ -86,14 +102,17 @@ impl Record {
     }
 
     /// Writes the review of this game into it: marks, comments and the better turns.
-    fn annotate(&mut self, py: Python, review: &Review) -> PyResult<()> {
-        let (mut record, turns) = (self.with_headers(py)?, &review.review.turns);
-        let is_own = turns.first().is_none_or(|first| first.position == record.start)
-            && turns.iter().map(neutron::Judgement::played).eq(record.turns.iter().map(|turn| turn.mv));
+    fn annotate(&mut self, review: &Any) -> PyResult<()> {
+        let py = review.py();
+        let json = py.import("json")?.call_method1("dumps", (review.call_method0("as_dict")?,))?.to_string();
+        let (mut record, ReviewResult { turns, .. }) =
+            (self.with_headers(py)?, serde_json::from_str(&json).map_err(invalid)?);
+        let is_own = turns.first().is_none_or(|first| first.fen == record.start.to_string())
+            && turns.iter().map(|turn| turn.played).eq(record.turns.iter().map(|turn| turn.mv));
         if !is_own {
             return Err(invalid("the review is of another game"));
         }
-        record.annotate(&review.review);
+        record.annotate_turns(&turns);
         self.headers.bind(py).set_item("Annotator", record.tag("Annotator"))?;
         self.record = record;
         Ok(())
@@ -102,10 +121,35 @@ impl Record {
     fn __str__(&self, py: Python) -> PyResult<String> {
         Ok(self.with_headers(py)?.to_string())
     }
+
+    fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
+        Ok(self.record.start == other.record.start && self.state(py)?.into_pyobject(py)?.eq(other.state(py)?)?)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Any<'py>, (Board,), State<'py>)> {
+        Ok((py.get_type::<Self>().getattr("from_board")?, (self.board(),), self.state(py)?))
+    }
+
+    fn __setstate__(&mut self, state: State) -> PyResult<()> {
+        let (headers, comment, mainline, result, warnings) = state;
+        self.record.turns = annotated(self.record.start, &mainline)?;
+        (self.headers, self.record.comment, self.record.warnings) = (headers.unbind(), comment, warnings);
+        self.set_result(&result)
+    }
 }
 
 impl Record {
-    fn new(py: Python, record: neutron::Record) -> PyResult<Self> {
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<State<'py>> {
+        Ok((
+            self.headers.bind(py).copy()?,
+            self.record.comment.clone(),
+            self.mainline(),
+            self.result(),
+            self.warnings(),
+        ))
+    }
+
+    pub fn new(py: Python, record: neutron::Record) -> PyResult<Self> {
         Ok(Self { headers: record.tags.clone().into_py_dict(py)?.unbind(), record })
     }
 
@@ -127,35 +171,25 @@ fn nodes(turns: &[AnnotatedMove]) -> Vec<Node> {
         comment: turn.comment.clone(),
         nags: turn.glyphs.iter().copied().map(u16::from).collect(),
         variations: turn.variations.iter().map(|line| nodes(&line.turns)).collect(),
+        variation_comments: turn.variations.iter().map(|line| line.comment.clone()).collect(),
     };
     turns.iter().map(node).collect()
 }
 
-/// The games of a text, in PGN or as people type them. `variant` is that of those which name none.
-#[pyfunction]
-#[pyo3(signature = (text, variant=None))]
-pub fn parse_records(py: Python, text: &str, variant: Option<&Any>) -> PyResult<Vec<Record>> {
-    records(py, text.as_bytes(), variant)
-}
-
-/// The games of a file, which is UTF-8 unless `encoding` or a byte-order mark says otherwise.
-#[pyfunction]
-#[pyo3(signature = (path, variant=None, encoding=None))]
-pub fn read_records(py: Python, path: PathBuf, variant: Option<&Any>, encoding: Option<&str>) -> PyResult<Vec<Record>> {
-    // Python has more spellings than the web has labels.
-    let known = |label: &str| {
-        let name: String =
-            py.import("codecs")?.call_method1("lookup", (label,)).map_err(invalid)?.getattr("name")?.extract()?;
-        Encoding::for_label(name.as_bytes()).ok_or_else(|| invalid(format!("unknown encoding '{}'", excerpt(label))))
-    };
-    let file = open(&path, encoding.map(known).transpose()?);
-    records(py, file.map_err(|error| invalid(format_args!("{}: {error}", path.display())))?, variant)
-}
-
-fn records(py: Python, input: impl BufRead, variant: Option<&Any>) -> PyResult<Vec<Record>> {
-    let record = |(number, game): (u64, Result<_, _>)| {
-        py.check_signals()?;
-        Record::new(py, game.map_err(|error| invalid(format_args!("game {number}, {error}")))?)
-    };
-    (1..).zip(neutron::Record::read(input, ruleset(variant)?)).map(record).collect()
+/// The reverse of [`nodes`], for a line from `position`.
+fn annotated(mut position: Position, nodes: &[Node]) -> PyResult<Vec<AnnotatedMove>> {
+    let mut turns = Vec::new();
+    for node in nodes {
+        let mut turn = AnnotatedMove::new(node.r#move.0);
+        turn.comment.clone_from(&node.comment);
+        turn.glyphs = node.nags.iter().map(|&nag| u8::try_from(nag).map_err(invalid)).collect::<PyResult<_>>()?;
+        for (line, comment) in node.variations.iter().zip(&node.variation_comments) {
+            let mut variation = Variation::default();
+            (variation.comment, variation.turns) = (comment.clone(), annotated(position, line)?);
+            turn.variations.push(variation);
+        }
+        position = position.try_play(turn.mv).ok_or_else(|| invalid(format_args!("{} is not legal", turn.mv)))?;
+        turns.push(turn);
+    }
+    Ok(turns)
 }

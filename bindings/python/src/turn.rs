@@ -4,12 +4,12 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 
 use super::arguments::{Any, invalid, wrong_type};
-use neutron::engine::wording::texts;
-use neutron::system::text::shortened;
-use neutron::{MoveError, Position};
+use super::variant::ruleset;
+use neutron::Position;
+use neutron::rules::Symmetry;
 
 /// A whole turn: the neutron's step and the piece move. `str()` gives the protocol's text.
-#[pyclass(module = "pyneutron", frozen, eq, hash)]
+#[pyclass(module = "pyneutron", frozen, eq, hash, from_py_object)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(pub neutron::Move);
 
@@ -43,16 +43,36 @@ impl Move {
         self.0.promotion()
     }
 
+    /// The turn that does the same on `board.mirror()`. The variant gives the size of the board.
+    fn mirror(&self, variant: &Any) -> PyResult<Self> {
+        self.image(Symmetry::ColorFlip, variant)
+    }
+
+    /// The turn that does the same on `board.flip_horizontal()`.
+    fn flip_horizontal(&self, variant: &Any) -> PyResult<Self> {
+        self.image(Symmetry::Mirror, variant)
+    }
+
     fn __str__(&self) -> String {
         self.uci()
     }
 
-    pub fn __repr__(&self) -> String {
+    fn __repr__(&self) -> String {
         format!("Move('{}')", self.0)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
         (py.get_type::<Self>(), (self.uci(),))
+    }
+}
+
+impl Move {
+    fn image(self, symmetry: Symmetry, variant: &Any) -> PyResult<Self> {
+        let ruleset = ruleset(Some(variant))?;
+        match self.0.paths().all(|(from, to)| ruleset.has_square(from) && ruleset.has_square(to)) {
+            true => Ok(Self(symmetry.turn(ruleset, self.0))),
+            false => Err(invalid(format_args!("{} is not on the board of {ruleset}", self.0))),
+        }
     }
 }
 
@@ -68,11 +88,5 @@ pub fn legal_turn(position: &Position, turn: &Any) -> PyResult<neutron::Move> {
         Err(_) if turn.is_instance_of::<PyString>() => position.parse_move(&turn.extract::<String>()?),
         Err(_) => return Err(wrong_type("a turn", "a Move or text", turn)),
     };
-    parsed.map_err(|error| match error {
-        MoveError::Illegal(_) => {
-            let legal = shortened(&texts(&position.legal_moves()).join(" "), 200);
-            invalid(format_args!("{error} (in {position}); the legal turns are {legal}"))
-        }
-        _ => invalid(format_args!("{error} (in {position})")),
-    })
+    parsed.map_err(|error| invalid(format_args!("{error} (in {position})")))
 }

@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyType};
 
 use super::arguments::{Any, invalid, square};
+use neutron::rules::Actions;
 use neutron::rules::variants::{own_definition, parse_definition};
 use neutron::{Catalog, Ruleset};
 
@@ -59,6 +60,12 @@ impl Variant {
     #[getter]
     fn move_index_count(&self) -> usize {
         self.0.move_index_count()
+    }
+
+    /// One more than the greatest action.
+    #[getter]
+    fn action_count(&self) -> usize {
+        Actions::of(self.0).count()
     }
 
     /// Whether the board has this square: it is within the edges, and no hole.

@@ -1,6 +1,7 @@
 //! Long work on another thread, so that the caller's lets go of the interpreter and still sees Ctrl-C.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::thread;
 use std::time::Duration;
 
@@ -32,6 +33,20 @@ pub fn receive<T>(messages: &Receiver<T>, work: &Control) -> PyResult<Option<T>>
             message => return Ok(message.ok()),
         }
     }
+}
+
+/// Waits for another thread's call to end, unless `control` is stopped first.
+pub fn in_turn<'a, T>(mutex: &'a Mutex<T>, control: &Control) -> Option<MutexGuard<'a, T>> {
+    loop {
+        match mutex.try_lock() {
+            Err(TryLockError::WouldBlock) if !control.is_stopped() => thread::sleep(Duration::from_millis(1)),
+            locked => return locked.ok(),
+        }
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn failure() -> PyErr {
