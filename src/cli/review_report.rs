@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use neutron::engine::jobs::{Marks, Player, ReviewResult, ReviewedTurn};
+use neutron::engine::jobs::{Marks, PlayerSummary, ReviewResult, ReviewedTurn};
 use neutron::engine::wording::{numbering, texts};
 use neutron::record::{GameResult, Record};
 use neutron::rules::{Color, Move, Outcome, Position};
@@ -59,12 +59,13 @@ impl Reviewed<'_> {
             (None, result) => format!("Result: {result}"),
         };
         let players = [(Color::White, review.players.white), (Color::Black, review.players.black)];
-        let [white, black] = players.map(|(_, Player { marks, .. })| marks.blunders + marks.poor + marks.dubious);
+        let [white, black] =
+            players.map(|(_, PlayerSummary { marks, .. })| marks.blunders + marks.poor + marks.dubious);
         writeln!(out, "\n{end}. Mistakes: White {white}, Black {black}.")?;
         for turn in review.turns.iter().filter(|turn| turn.mistake.is_some()) {
             writeln!(out, "Before {:<7}--fen \"{}\"", numbering(&self.before(turn)), turn.fen)?;
         }
-        for (side, Player { turn_count, best_count, marks: Marks { blunders, poor, dubious }, .. }) in players {
+        for (side, PlayerSummary { turn_count, best_count, marks: Marks { blunders, poor, dubious }, .. }) in players {
             let marks = format!("?? {blunders}, ? {poor}, ?! {dubious}");
             writeln!(out, "{side} played a best turn in {best_count} of {turn_count}: {marks}.")?;
         }

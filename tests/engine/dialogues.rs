@@ -1,5 +1,9 @@
 //! Replays the dialogues of protocol.md.
 
+use std::collections::BTreeSet;
+
+use neutron::engine::jobs::Request;
+
 use crate::process::Process;
 
 /// `…` stands for any text.
@@ -10,6 +14,13 @@ fn matches(pattern: &str, line: &str) -> bool {
             (0..=rest.len()).any(|skipped| rest.get(skipped..).is_some_and(|rest| matches(tail, rest)))
         }),
     }
+}
+
+#[test]
+fn the_reference_lists_every_job() {
+    let reference = include_str!("../../protocol.md").split("\n## Jobs").nth(1).unwrap().split("\n## ").next().unwrap();
+    let listed = reference.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+    assert_eq!(listed.collect::<BTreeSet<_>>(), Request::names().collect());
 }
 
 #[test]

@@ -192,3 +192,19 @@ fn a_full_disk_fails_without_an_abort_and_keeps_what_was_finished() {
     assert_eq!(std::fs::read_dir(dir.path()).unwrap().count(), 2);
     assert!(std::fs::read_to_string(pgn).unwrap().ends_with("*\n\n"), "the finished game is kept");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_examples_of_the_manual_run() {
+    let (dir, program) = (tempfile::tempdir().unwrap(), std::path::Path::new(env!("CARGO_BIN_EXE_neutron")));
+    let path = format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let pages = [include_str!("../../docs/shell.md"), include_str!("../../protocol.md")];
+    let blocks: Vec<&str> = pages.iter().flat_map(|page| page.split("```sh\n").skip(1)).collect();
+    assert!(blocks.len() >= 5);
+    for script in blocks.iter().map(|block| block.split("```").next().unwrap()) {
+        let mut bash = crate::process::command_for("bash".as_ref());
+        bash.args(["-e", "-o", "pipefail", "-c", script]).env("PATH", &path).current_dir(dir.path());
+        let ended = bash.output().unwrap();
+        assert!(ended.status.success(), "{script}{}", String::from_utf8_lossy(&ended.stderr));
+    }
+}

@@ -36,7 +36,7 @@ pub use assess::{AssessProgress, AssessRequest, AssessResult, FirstTurns, SelfPl
 pub use puzzles::{PuzzlesProgress, PuzzlesRequest, PuzzlesResult};
 #[cfg(not(target_family = "wasm"))]
 pub use results::{ExploreRequest, FromFiles, ResultsRequest};
-pub use review::{Marks, Player, Players, ReviewProgress, ReviewRequest, ReviewResult, ReviewedTurn};
+pub use review::{Marks, PlayerSummary, Players, ReviewProgress, ReviewRequest, ReviewResult, ReviewedTurn};
 pub use search::{SearchLine, SearchRequest, SearchResult};
 pub use solve::{SolveProducts, SolveRequest, SolveResult};
 #[cfg(not(target_family = "wasm"))]

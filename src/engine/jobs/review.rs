@@ -106,15 +106,15 @@ pub struct ReviewedTurn {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Players {
     /// White's.
-    pub white: Player,
+    pub white: PlayerSummary,
     /// Black's.
-    pub black: Player,
+    pub black: PlayerSummary,
 }
 
 /// How one side has played.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Player {
+pub struct PlayerSummary {
     /// All its turns.
     pub turn_count: usize,
     /// Those that were as good as the best.
@@ -164,7 +164,10 @@ impl Job for ReviewRequest {
             result: result.to_string(),
             turns: review.turns.iter().map(ReviewedTurn::from).collect(),
             turning_point: review.turning_point(result.winner()),
-            players: Players { white: Player::new(&review, Color::White), black: Player::new(&review, Color::Black) },
+            players: Players {
+                white: PlayerSummary::new(&review, Color::White),
+                black: PlayerSummary::new(&review, Color::Black),
+            },
             warnings: table_errors.map(|error| format!("{error}; searching instead")).collect(),
         })
     }
@@ -203,7 +206,7 @@ impl From<&Judgement> for ReviewedTurn {
     }
 }
 
-impl Player {
+impl PlayerSummary {
     fn new(review: &Review, side: Color) -> Self {
         let Summary { turns, best, blunders, poor, dubious } = review.summary(side);
         Self { turn_count: turns, best_count: best, marks: Marks { blunders, poor, dubious } }
