@@ -21,9 +21,9 @@ pub struct Args {
     #[arg(long)]
     variant: Vec<Variant>,
     /// The prover's expansions for each first turn of a game without a table
-    #[arg(long, value_name = "N", default_value_t = 8_000_000)]
+    #[arg(long, value_name = "N", default_value_t = 16_000_000)]
     expansions: u64,
-    /// The games in which to look for puzzles; ten times as many with a table, and in Neutral King Chess
+    /// The games in which to look for puzzles; 50 times as many with a table, and 10 times in Neutral King Chess
     #[arg(long, value_name = "N", default_value_t = 20)]
     games: u32,
     #[command(flatten)]

@@ -128,6 +128,16 @@ fn the_sentence_names_the_lane_or_the_trap() {
 }
 
 #[test]
+fn a_winning_first_turn_is_never_called_a_mistake() {
+    for (variant, turn) in [("neutron7", "b1g6"), ("neutron7x5", "b1b4"), ("neutron7x5", "a1a4"), ("bobail", "d1d4")] {
+        let known = &reviewed(variant, turn, &[])[0];
+        assert!(known["mistake"].is_null() && known["score"]["mate"].as_i64() > Some(0), "{known}");
+    }
+    // The proof has a win here, and nothing is known of this turn.
+    assert_eq!(reviewed("neutron7", "b1b6", &[])[0]["mistake"], Value::Null);
+}
+
+#[test]
 fn without_a_table_no_claim_contradicts_the_solution() {
     let (mut solved, mut bare) = (small_engine(), small_engine());
     bare.set_use_tables(false);
@@ -143,6 +153,14 @@ fn without_a_table_no_claim_contradicts_the_solution() {
         }
     }
     assert!(claims > 0);
+}
+
+#[test]
+fn no_turn_is_blamed_after_a_first_turn_that_wins() {
+    for (variant, game) in [("neutron7", "b1g6 d4d2,a7a2"), ("bobail", "d1d4 c3c2,a5a2")] {
+        let reply = &reviewed(variant, game, &[])[1];
+        assert!(reply["mistake"].is_null() && reply["bestscore"]["mate"].as_i64() < Some(0), "{reply}");
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod shell;
 mod solve_values;
 mod solved;
 mod solving;
+mod stock;
 mod study;
 mod teaching;
 mod training;

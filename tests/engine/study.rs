@@ -59,7 +59,9 @@ fn a_proof_is_walked_to_its_end_against_the_longest_defence() {
 #[test]
 fn every_job_ends_in_one_response_even_if_it_is_stopped() {
     let game = "setoption name Variant value neutron45\nposition startpos moves b1b6\n";
-    let [review, solve, puzzle] = &responses(format!("{game}review movetime 99999\nsolve\npuzzle\nstop\n"))[..] else {
+    let [review, solve, puzzle] =
+        &responses(format!("{game}review movetime 99999\nsolve\npuzzle minturns 99\nstop\n"))[..]
+    else {
         panic!("three jobs have three answers");
     };
     assert!(review.is_null() && puzzle.is_null() && solve["winner"].is_null() && solve["draw"] == false);

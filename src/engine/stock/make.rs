@@ -17,8 +17,10 @@ const TURNS: usize = 3;
 const PROVED: [Variant; 3] = [Variant::Neutron7, Variant::Neutron5x7, Variant::Neutron7x5];
 /// The most puzzles that share a theme and a difficulty.
 const PUZZLES_OF_A_KIND: usize = 12;
-/// With a table a game costs little, and in chess few have a puzzle, so this many times as many are played.
-const MORE_GAMES: u32 = 10;
+/// With a table a game costs little, so this many times as many are played.
+const GAMES_WITH_TABLE: u32 = 50;
+/// The same in Neutral King Chess, where few games have a puzzle.
+const GAMES_OF_CHESS: u32 = 10;
 
 /// How much work goes into the stock of a game that has no table.
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +46,12 @@ pub fn make_stock(engine: &mut Engine, variant: Variant, effort: StockEffort) ->
     }
     // Every game clears the transposition table.
     engine.set_hash(Engine::DEFAULT_HASH)?;
-    let needs_more = has_table || ruleset.family() == Family::NeutralKing;
-    stock.add_puzzles(engine, &start, effort.games.saturating_mul(if needs_more { MORE_GAMES } else { 1 }))?;
+    let factor = match ruleset.family() {
+        _ if has_table => GAMES_WITH_TABLE,
+        Family::NeutralKing => GAMES_OF_CHESS,
+        _ => 1,
+    };
+    stock.add_puzzles(engine, &start, effort.games.saturating_mul(factor))?;
     Ok(stock.to_bytes())
 }
 
