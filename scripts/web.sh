@@ -15,6 +15,7 @@ cd "$(dirname "$0")/.."
 
 triple=wasm32-unknown-unknown
 [[ -d $(rustc --print target-libdir --target $triple) ]] || fail "Rust lacks a target; run: rustup target add $triple"
+command -v xz >/dev/null || fail "the program xz is missing"
 target=${CARGO_TARGET_DIR:-target}
 
 # The program must be of the crate's own version.
@@ -26,12 +27,13 @@ fi
 
 # The search recurses deeper than the default stack of 1 MB allows for.
 RUSTFLAGS="-C target-feature=+simd128 -C link-arg=-zstack-size=8388608" cargo build --locked --profile web \
-    --package neutron-js --target $triple --target-dir "$target"
+    --package neutron-js --package neutron-unpack --target $triple --target-dir "$target"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-wasm-bindgen --target web --remove-name-section --omit-default-module-path --out-name neutron --out-dir "$work" \
-    "$target/$triple/web/neutron_js.wasm"
+bind=(wasm-bindgen --target web --remove-name-section --omit-default-module-path --out-dir "$work")
+"${bind[@]}" --out-name neutron "$target/$triple/web/neutron_js.wasm"
+"${bind[@]}" --out-name unpack "$target/$triple/web/neutron_unpack.wasm"
 client=bindings/js/engine
 data=(src/eval/networks/* src/engine/stock/files/*)
 rm -rf "$out/engine" "$out"/v-*
@@ -59,12 +61,18 @@ site=$work/site
 mkdir -p "$site/board/site/data" "$site/$client"
 cp -R board/page "$site/board"
 rm -r "$site"/board/page/{index.html,main.js,engine/websocket.js,watch,styles/watch.css}
-cp board/site/main.js "$site/board/site"
+cp board/site/main.js "$work/unpack.js" "$site/board/site"
 cp $client/{browser-platform,channel,connection,job-client,rules-client}.js "$work/worker.js" "$site/$client"
 engine=board/site/engine.packed
-gzip -9n <"$work/neutron_bg.wasm" >"$site/$engine"
+pack() { xz --threads=1 --check=crc32 --lzma2="preset=6e,$1"; }
+pack pb=0,lc=4 <"$work/neutron_bg.wasm" >"$site/$engine"
+gzip -9n <"$work/unpack_bg.wasm" >"$site/board/site/unpack.packed"
+# Comments and indentation are a third of what the scripts weigh.
+find "$site" -name '*.js' | while read -r file; do
+    sed -E 's/^ +//; /^(\/\/|\/\*\*([^*]|\*[^\/])*(\*\/)?$|\*( |\/$|$))/d' "$file" >"$work/lean" && mv "$work/lean" "$file"
+done
 for file in "${data[@]}"; do
-    gzip -9n <"$file" >"$site/board/site/data/${file##*/}.packed"
+    pack pb=1,lp=1,lc=0 <"$file" >"$site/board/site/data/${file##*/}.packed"
 done
 files=$(cd "$site" && find board bindings -type f | sort)
 version=v-$( (cat board/page/index.html && cd "$site" && xargs cat <<<"$files") | cksum | tr ' ' -)

@@ -4,6 +4,7 @@ import { flag, spawning, workerFromFile } from "../../bindings/js/engine/browser
 import { openOn } from "../../bindings/js/engine/channel.js";
 import { start } from "../page/app/start.js";
 import { find, part } from "../page/panels/dom.js";
+import initUnpacker, { unxz } from "./unpack.js";
 
 const version = find("version", HTMLMetaElement).content;
 const engine = find("engine-file", HTMLLinkElement);
@@ -17,11 +18,18 @@ async function get(address) {
   return response;
 }
 
+const unpacker = get(new URL("unpack.packed", import.meta.url))
+  .then(({ body }) => new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer())
+  .then((bytes) => initUnpacker({ module_or_path: bytes }));
+
 /**
- * The site's large files are gzipped, as not every host compresses what it sends.
- * @param {ReadableStream | null} stream
+ * The engine and its data are in xz.
+ * @param {Response} response
  */
-const unpack = (stream) => new Response(stream?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+async function unpack(response) {
+  const [packed] = await Promise.all([response.arrayBuffer(), unpacker]);
+  return unxz(new Uint8Array(packed));
+}
 
 async function loadEngine() {
   const bar = Object.assign(find("loading-progress", HTMLProgressElement), { max: Number(engine.dataset.size) });
@@ -33,7 +41,8 @@ async function loadEngine() {
       stream.enqueue(chunk);
     },
   });
-  return WebAssembly.compile(await unpack((await get(engine.href)).body?.pipeThrough(count) ?? null));
+  const { body } = await get(engine.href);
+  return WebAssembly.compile(await unpack(new Response(body?.pipeThrough(count))));
 }
 
 /**
@@ -46,8 +55,8 @@ async function loadFile(name) {
   const copy = response.clone();
   // Only a page on HTTPS or localhost has caches, and they may be full.
   const kept = globalThis.caches?.open(CACHE).then((cache) => cache.put(address, copy));
-  const [bytes] = await Promise.all([unpack(response.body), kept?.catch(() => {})]);
-  return new Uint8Array(bytes);
+  const [bytes] = await Promise.all([unpack(response), kept?.catch(() => {})]);
+  return bytes;
 }
 
 const compiled = loadEngine();
