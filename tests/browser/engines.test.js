@@ -76,7 +76,7 @@ test("an engine that keeps crashing is left alone until the user tries again", N
     await tab.page.check("#mode-black");
     await tab.sees("#notice-text", "The engine crashed, again and again. Your game is intact.");
     healthy = true;
-    await tab.page.getByText("Try again").click();
+    await tab.push("Try again");
     await tab.sees("#status-heading", "Black to move");
   });
 });
@@ -160,7 +160,7 @@ test("a match is followed from its live file, and a game of it opens on the boar
   rig.withTab({}, async (tab) => {
     await tab.page.goto(`${rig.url}watch`);
     await tab.sees("#match-state", /^Waiting/);
-    const engines = ["<b>Al", "Bo"].flatMap((name) => ["--engine", `cmd=${join(BIN, "neutron")},name=${name}`]);
+    const engines = ["<b>Al", "Bo"].flatMap((name) => ["--engine", `cmd=${join(BIN, "neutron")}`, `name=${name}`]);
     const match = ["match", ...engines, "--games", "2", "--depth", "1", "--live", rig.host.liveFile];
     await promisify(execFile)(join(BIN, "neutron"), match);
     await tab.sees("#match-state", "neutron · 2 of 2 games · finished");

@@ -72,6 +72,7 @@ test("a FEN or a game of another variant is offered in those that it fits", () =
     await tab.sees("#variant", "bobail");
     await tab.submit("pgn", "1. h5g5 g5h5");
     await tab.sees("#chooser[open] #choices", /^Neutral King Chess/);
+    await tab.sees("#chooser-text", /^This does not fit Bobail: [^-]*h5g5[^-]*\. It fits:$/);
     await tab.press("Escape");
     await tab.sees("#fen", AFTER_B1B4);
   }));

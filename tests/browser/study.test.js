@@ -1,9 +1,12 @@
 // The review, the proof and the puzzles.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { useRig } from "./harness.js";
+import { BIN } from "./host.js";
 
 const rig = useRig();
 /** Each side passes over a win at once, and leaves the other one. White has two, to a1 and to e1. */
@@ -11,6 +14,8 @@ const BLUNDERS = `[FEN "2p2/5/2*2/5/2P2 w n 1"]\n1. c3a3,c1a1 a3e3,c5a5 2. e3e1`
 const WON_IN_SEVEN = "1. b1b4 c3d4,d5a2 2. d4b2,e1e4 b2d4,b5e2";
 
 const storedGame = ({ page }) => page.evaluate(() => JSON.parse(sessionStorage.getItem("neutron-board/2")).saved);
+const responseTo = (commands) =>
+  execFileSync(join(BIN, "neutron"), { input: `${commands}\n`, encoding: "utf8" }).match(/^response (.*)/m)[1];
 const legalTurn = async ({ page }) => (await page.getAttribute("#typed", "placeholder")).split(" ").at(-1);
 
 test("one click reviews a game: marks, reasons, lanes, a tally and a graph to click, all of which are kept", () =>
@@ -106,34 +111,37 @@ test("a proof that is out of reach goes on beside play, a review and the analysi
     await tab.isTold(/The proof has been stopped/);
   }));
 
-test("puzzles come by theme and difficulty, refuse a wrong turn, and are remembered", () => {
-  // The same puzzles each time.
-  const prepare = (page) => page.addInitScript(() => (Math.random = () => 0));
-  return rig.withTab({ prepare }, async (tab) => {
-    const puzzle = async () => (await storedGame(tab)).puzzle;
-    await tab.page.selectOption("#grade", "easy");
+test("puzzles come by theme and difficulty, refuse a wrong turn, and are remembered", () =>
+  rig.withTab({}, async (tab) => {
+    const { puzzles } = JSON.parse(responseTo('job puzzles {"count":999,"games":0}'));
+    const onShow = async () => {
+      await tab.sees("#exercise-heading", "Puzzle");
+      const fen = await tab.page.inputValue("#fen");
+      return puzzles.find((puzzle) => puzzle.fen === fen);
+    };
+    const [{ difficulty }] = puzzles;
+    await tab.page.selectOption("#grade", difficulty);
     await tab.page.click("#puzzle");
-    await tab.sees("#exercise-text", /^\w+ wins in [34] turns/);
-    await tab.click((await puzzle()).solution);
-    await tab.sees("#exercise p", /^Well done\s+\S+/);
+    const first = await onShow();
+    assert.equal(first.difficulty, difficulty);
+    await tab.sees("#exercise-text", `${first.task}. Find the turn.`);
+    await tab.click(first.bestmove);
+    await tab.sees("#exercise p", /^Well done/);
+    await tab.sees("#exercise-text", first.why);
     await tab.sees("#puzzle-note", /^1 of \d+ solved$/);
 
+    const theme = first.theme === "two_lanes" ? "forced_home" : "two_lanes";
     await tab.page.selectOption("#grade", "");
-    await tab.page.selectOption("#puzzle-theme", "only_defence");
+    await tab.page.selectOption("#puzzle-theme", theme);
     await tab.push("Next puzzle");
-    await tab.sees("#exercise-heading", "Puzzle");
+    const second = await onShow();
+    assert.equal(second.theme, theme);
     await tab.reload();
     await tab.sees("#puzzle-note", "1 solved in Neutron");
-    const { solution, turns } = await puzzle();
-    assert.equal(turns, null);
-    await tab.square((await tab.marked("target")).split(" ").find((to) => to !== solution.slice(2, 4))).click();
-    if (await tab.marked("movable")) {
-      await tab.page.locator(".movable").first().click();
-      await tab.page.locator(".target").first().click();
-    }
+    const turns = responseTo(`position fen ${second.fen}\nquery moves`).split(" ");
+    await tab.click(turns.find((turn) => turn !== second.bestmove));
     await tab.sees("#exercise-text", /is not the solution\. Try again\.$/);
     await tab.push("Show the solution");
-    await tab.shows(solution);
+    await tab.shows(second.bestmove);
     await tab.sees("#puzzle-note", "1 solved in Neutron");
-  });
-});
+  }));

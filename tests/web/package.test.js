@@ -68,13 +68,13 @@ test("an engine serves its calls in turn, and stops at a signal", async () => {
       signal: stop.signal,
       onProgress: ({ depth }) => depth > 5 && stop.abort(),
     }),
-    engine.search(new Board("neutron7")),
+    engine.search(new Board("neutron7"), { depth: 1 }),
     engine.search(tiny, { depth: 2, multipv: 2 }),
     engine.solve(new Board("neutreeko")),
   ]);
   assert.ok(endless.depth > 5 && proved.score.mate > 0 && drawn.draw);
   assert.ok(tiny.legalMoves().includes(defined.bestmove) && defined.lines.length === 2);
-  await assert.rejects(engine.search(tiny, { depth: "1\nquit" }), /whole number/);
+  await assert.rejects(engine.search(tiny, { depth: "1\nquit" }), /depth: invalid type/);
   await assert.rejects(engine.search(new Board("bobail"), { multipv: 0 }), /multipv/);
   assert.ok((await engine.solve(new Board("neutreeko"))).draw);
   await assert.rejects(engine.configure({ skillLevel: 99 }), /from 0 to 20/);
@@ -87,7 +87,7 @@ test("the manual's example runs as written, and `require` works too", () => {
   writeFileSync(join(folder, "example.js"), EXAMPLE);
   assert.match(run(process.execPath, ["example.js"]), /White wins (within|in at most)/);
   const script = `const { Board, Engine } = require("neutron-engine");
-    new Engine().search(new Board("neutron7")).then(({ score }) => console.log(score.mate > 0));`;
+    new Engine().search(new Board("neutron7"), { depth: 1 }).then(({ score }) => console.log(score.mate > 0));`;
   writeFileSync(join(folder, "old.cjs"), script);
   assert.equal(run(process.execPath, ["old.cjs"]), "true\n");
 });

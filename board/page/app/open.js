@@ -129,7 +129,9 @@ async function inFittingVariant(app, assumed, read, use) {
     found ? { label: variant.title, run: () => app.act(() => use(found), NOT_LOADED) } : [],
   );
   if (!options.length) throw error;
-  offerChoice("Which variant?", `This does not fit ${assumed.title}: ${messageOf(error)}. It fits:`, options);
+  // The rest of the message offers turns and variants.
+  const [cause] = messageOf(error).split("; ");
+  offerChoice("Which variant?", `This does not fit ${assumed.title}: ${cause}. It fits:`, options);
 }
 
 /**
@@ -155,7 +157,7 @@ export function loadText(app, text, isCut = false) {
     const count = counted(games.length, "game");
     const options = games.map((game, index) =>
       "error" in game
-        ? { label: `${index + 1}. Cannot be read`, detail: game.error }
+        ? { label: `${index + 1}. Cannot be read`, detail: messageOf(game.error) }
         : { ...describe(app, game, index + 1), run: () => app.act(() => open(game), NOT_LOADED) },
     );
     offerChoice("Which game?", more ? `Only the first ${count} can be offered.` : `There are ${count}.`, options);
@@ -197,7 +199,7 @@ function describe(app, game, number) {
 async function openRecord(app, record) {
   const game = await fromRecord(app.rules, record);
   const warnings = [contradictionIn(game) ?? [], record.warnings ?? []].flat();
-  const notes = warnings.slice(0, MAX_WARNINGS).map((warning) => `Note: ${warning}.`);
+  const notes = warnings.slice(0, MAX_WARNINGS).map((warning) => `Note: ${messageOf(warning)}.`);
   if (warnings.length > MAX_WARNINGS) notes.push(`And ${warnings.length - MAX_WARNINGS} more.`);
   switchTo(app, game, ["Game loaded.", ...notes].join(" "), STUDY);
 }

@@ -48,7 +48,7 @@ export class Quiz {
     if (this.#phase === "judging") return { heading, text: "Checking your turn…", tone: "busy", actions: [] };
     if (!this.conceals) {
       const isAtAnswer = current.parent === node && current.turn === this.#turn;
-      if (!isAtAnswer) return { heading, text: `The answer was ${this.#turn}.`, actions: afterwards };
+      if (!isAtAnswer) return { heading, text: `The answer was ${this.#turn}. ${text}`, actions: afterwards };
       if (this.#phase === "shown") return { heading: "The solution", text, actions: afterwards };
       return { heading: "Well done", text, tone: "good", actions: afterwards };
     }

@@ -8,6 +8,7 @@ import { linkTo, readLink } from "../../../board/page/model/link.js";
 import { glyphsOf, toggled } from "../../../board/page/model/marks.js";
 import { cleanFen } from "../../../board/page/model/notation.js";
 import { contradictionIn, playerOf } from "../../../board/page/model/record.js";
+import { messageOf } from "../../../board/page/model/words.js";
 import { goTo, load, movesOf, pgnOf, rules } from "./rig.js";
 
 const GAME = "1. b1b4 c3d4,d5a2 2. d4b2,e1e4";
@@ -111,6 +112,12 @@ test("a record names everyone who made a side's turns", async () => {
   const game = await load(`[Black "Bo"]\n1. b1b4 c3d4,d5a2`);
   await game.play(["d4b2,e1e4"], { engine: "Neutron, level 3" });
   assert.deepEqual([playerOf(game, "white"), playerOf(game, "black")], ["Human / Neutron, level 3", "Bo"]);
+});
+
+test("the reader's advice names no flag of the shell", async () => {
+  assert.match(await load("1. h5g5").catch(messageOf), /legal in neutralking/);
+  const { games } = await rules.readGames({ variant: "neutron", definition: null }, '[White "Ren\uFFFD"]\n*');
+  assert.match(messageOf(games[0].warnings[0]), /save it as UTF-8$/);
 });
 
 test("an EPD brings its best turns", async () => {
