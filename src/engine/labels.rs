@@ -5,6 +5,7 @@ use std::path::Path;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
 
 use super::Engine;
 use super::jobs::JobError;
@@ -15,8 +16,10 @@ use crate::rules::{
     Actions, Family, Game, History, Move, Position, Ruleset, Step, Steps, Tactics, squares, with_board,
 };
 use crate::search::{Control, Limits, Score};
-use crate::solve::tables::Value;
+use crate::solve::tables::{Solution, Value};
 
+/// The positions that a thread takes from a table at a time.
+const SHARE: usize = 1000;
 /// The longest walk through a table, and the turns that it tries in each position.
 const WALK_TURNS: usize = 60;
 const TRIES: usize = 4;
@@ -51,6 +54,14 @@ impl Labels {
         });
         self.turns.push(score.turns().map_or(-1, |turns| turns as i16));
         self.actions.push(best.map_or(-1, |turn| Actions::of(ruleset).of_turn(position, turn) as i32));
+    }
+
+    fn followed_by(mut self, other: Self) -> Self {
+        self.planes.extend(other.planes);
+        self.values.extend(other.values);
+        self.turns.extend(other.turns);
+        self.actions.extend(other.actions);
+        self
     }
 
     /// The positions of a file that `neutron data generate` wrote for a variant. The file does not say whose turn it is, so
@@ -106,7 +117,8 @@ fn blank_planes(ruleset: Ruleset) -> Vec<u8> {
 
 impl Engine {
     /// Positions with their exact values, from random walks through the variant's table that keep clear of quick
-    /// results. Finding each one's best turn takes some tens of times as long.
+    /// results. Finding each one's best turn takes some tens of times as long. It works on rayon's threads, and the
+    /// result does not depend on how many they are.
     pub fn label_from_table(
         &mut self,
         ruleset: Ruleset,
@@ -116,35 +128,16 @@ impl Engine {
         control: &Control,
     ) -> Result<Labels, JobError> {
         let start = playable_start(ruleset)?;
-        let missing =
-            || JobError::Invalid(format!("there is no table for {ruleset}; `neutron tables build` makes one"));
-        let table = self.tables.solution(&start).map_err(EngineError::from)?.ok_or_else(missing)?;
-        let (mut labels, mut rng) = (Labels::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
-        while labels.values.len() < count {
-            let (mut position, mut length) = (Some(start), 0);
-            while let Some(from) = position.take().filter(|_| length < WALK_TURNS) {
-                let mut farthest = 0;
-                for _ in 0..TRIES.min(count - labels.values.len()) {
-                    let next = from.play(random_turn(&from, &mut rng));
-                    let value = table.probe(&next).map_err(EngineError::from)?.ok_or_else(missing)?;
-                    let best = if with_actions { table.best_turn(&next).map_err(EngineError::from)? } else { None };
-                    let distance = if let Value::Win(turns) | Value::Loss(turns) = value { turns } else { u16::MAX };
-                    // There are few openings, and every walk would repeat them.
-                    let is_new = length >= 2 || rng.random_bool(0.05);
-                    if is_new && (next.outcome().is_none() || length == 0) {
-                        labels.add(&next, value.into(), best);
-                    }
-                    if distance > farthest && next.outcome().is_none() {
-                        (position, farthest) = (Some(next), distance);
-                    }
-                }
-                length += 1;
-            }
-            if control.is_stopped() {
-                return Err(JobError::Stopped);
-            }
-        }
-        Ok(labels)
+        let table = self.tables.solution(&start).map_err(EngineError::from)?.ok_or_else(|| no_table(ruleset))?;
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let shares: Vec<(usize, u64)> =
+            (0..count).step_by(SHARE).map(|done| (SHARE.min(count - done), rng.random())).collect();
+        let walk = |(count, seed)| match control.is_stopped() {
+            true => Err(JobError::Stopped),
+            false => walk_table(table, start, count, seed, with_actions),
+        };
+        let parts: Vec<Labels> = shares.into_par_iter().map(walk).collect::<Result<_, _>>()?;
+        Ok(parts.into_iter().fold(Labels::default(), Labels::followed_by))
     }
 
     /// The positions of games that the engine plays from random openings, each with the score and the turn of a search of
@@ -179,6 +172,42 @@ impl Engine {
         }
         Ok(labels)
     }
+}
+
+fn walk_table(
+    table: &dyn Solution,
+    start: Position,
+    count: usize,
+    seed: u64,
+    with_actions: bool,
+) -> Result<Labels, JobError> {
+    let (mut labels, mut rng) = (Labels::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
+    while labels.values.len() < count {
+        let (mut position, mut length) = (Some(start), 0);
+        while let Some(from) = position.take().filter(|_| length < WALK_TURNS) {
+            let mut farthest = 0;
+            for _ in 0..TRIES.min(count - labels.values.len()) {
+                let next = from.play(random_turn(&from, &mut rng));
+                let value = table.probe(&next).map_err(EngineError::from)?.ok_or_else(|| no_table(start.ruleset()))?;
+                let distance = if let Value::Win(turns) | Value::Loss(turns) = value { turns } else { u16::MAX };
+                // There are few openings, and every walk would repeat them.
+                let is_new = length >= 2 || rng.random_bool(0.05);
+                if is_new && (next.outcome().is_none() || length == 0) {
+                    let best = if with_actions { table.best_turn(&next).map_err(EngineError::from)? } else { None };
+                    labels.add(&next, value.into(), best);
+                }
+                if distance > farthest && next.outcome().is_none() {
+                    (position, farthest) = (Some(next), distance);
+                }
+            }
+            length += 1;
+        }
+    }
+    Ok(labels)
+}
+
+fn no_table(ruleset: Ruleset) -> JobError {
+    JobError::Invalid(format!("there is no table for {ruleset}; `neutron tables build` makes one"))
 }
 
 fn playable_start(ruleset: Ruleset) -> Result<Position, JobError> {

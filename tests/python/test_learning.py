@@ -73,7 +73,8 @@ def test_a_tables_labels_are_its_values_and_best_turns():
         exact = engine.probe(board)
         assert (exact.wdl, exact.turns) == (value, None if turns < 0 else turns)
         assert dict(engine.probe_moves(board))[board.action_to_move(action)] == exact
-    assert Labels.from_table("neutreeko", 50, seed=1) == Labels.from_table("neutreeko", 50, seed=1)
+    many = Labels.from_table("neutreeko", 2500, seed=1)
+    assert many == Labels.from_table("neutreeko", 2500, seed=1) and len(many) == len(many.observations) == 2500
     assert Labels.from_table("neutreeko", 50, seed=1) != Labels.from_table("neutreeko", 50, seed=2)
     with pytest.raises(ValueError, match="no table for neutron45"):
         Labels.from_table("neutron45", 1)

@@ -94,7 +94,7 @@ impl NativeEngine {
         let (py, ruleset) = (variant.py(), variant.get().0);
         note_use(py, ruleset);
         let label = |engine: &mut Engine, control: &Control| {
-            engine.label_from_table(ruleset, count, seed, with_actions, control).map_err(invalid)
+            with_own_threads(|| engine.label_from_table(ruleset, count, seed, with_actions, control))?.map_err(invalid)
         };
         Ok(arrays(py, &self.call(py, label)?))
     }
