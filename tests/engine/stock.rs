@@ -115,9 +115,10 @@ fn a_short_puzzle_has_one_solution_and_no_shorter_one() {
 
 #[test]
 fn puzzles_are_chosen_by_theme_and_difficulty_without_a_game_being_played() {
-    let args = ["puzzles", "--json", "--games", "0", "--count", "2", "--theme", "two-lanes", "--difficulty", "Medium"];
+    let args =
+        ["puzzles", "--json", "--games", "0", "--count", "2", "--theme", "forced-home", "--difficulty", "Medium"];
     let puzzles = run(&args, "").json();
-    assert!(puzzles.len() == 2 && puzzles.iter().all(|p| p["theme"] == "two_lanes" && p["difficulty"] == "medium"));
+    assert!(puzzles.len() == 2 && puzzles.iter().all(|p| p["theme"] == "forced_home" && p["difficulty"] == "medium"));
     assert_ne!(run(&[&args[..], &["--seed", "2"]].concat(), "").json(), puzzles);
     assert_eq!(run(&["puzzles", "--theme", "pin"], "").status, Some(2));
 }

@@ -31,7 +31,7 @@ const JSON_RUNS: [&str; 12] = [
     "solve --moves b1b4+c3d2,b5a4 --hash 1",
     "solve --moves b1b4+c3d2,b5a4 --hash 1 --move-limit 2",
     "proof check PROOF",
-    "puzzles --count 1 --variant neutreeko",
+    "puzzles --count 1 --variant neutreeko --max-turns 5",
 ];
 
 fn run(program: &Path, args: &[impl AsRef<OsStr>], input: &str) -> Ended {
