@@ -33,7 +33,7 @@ tune() {
 # The designer's page, as it is written.
 fence='```'
 page=$(sed -n "/^${fence}sh/,/^$fence/p" "$root/docs/variants.md" | grep -v "^$fence")
-[[ $(PATH=${NEUTRON%/*}:$PATH bash -ec "$page") == *"missing square"*"White to move"*"White vs Black"* ]] || fail variants.md
+[[ $(PATH=${NEUTRON%/*}:$PATH bash -ec "$page") == *"Black wins in"*"missing square"*"only an estimate"* ]] || fail variants.md
 
 # A name that the shell or parallel would mangle if it were not quoted.
 match=("${quick[@]}" --games 10 --engine "name=it's {} \$HOME;" depth=2 --json)
@@ -42,13 +42,7 @@ whole=$("$NEUTRON" match "${match[@]}")
 rm "the shards/shard-2.pgn"
 [[ $("$root/scripts/shards.sh" "the shards" 3 "${match[@]}") == "$whole" ]] || fail "shards.sh run again"
 
-# A part that is lost, or there twice, does no harm.
-parts=("$root/scripts/solve.sh" "the parts" 5 60 white b1b4 --no-tables)
-[[ $("${parts[@]}") == "White wins within"* ]] || fail solve.sh
-pieces=("the parts"/part-*.proof)
-rm "${pieces[0]}" "the parts/whole.proof" && cp "${pieces[1]}" "the parts/part-copy.proof"
-[[ $("${parts[@]}") == "White wins within"* ]] || fail "solve.sh run again"
-"$NEUTRON" proof check "the parts/whole.proof" >/dev/null || fail "the merged proof"
+"$root/tests/solve_script.sh"
 
 # The built-in proof, made whole. `solve` writes only what the checker has accepted.
 "$NEUTRON" solve --variant neutron7 --proof seven.proof &>/dev/null

@@ -12,7 +12,7 @@ use crate::engine::solve::{Allowance, Checkpoints, Solver, Task, Tools, WholeGam
 use crate::engine::{Answer, Engine, TurnValue};
 use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position, Ruleset};
-use crate::search::Control;
+use crate::search::{Control, Line};
 use crate::solve::proof::{Proof, ProofOutput};
 use crate::solve::prover::{Progress, Prover, Win};
 use crate::solve::trusted::TrustedFiles;
@@ -195,9 +195,11 @@ impl SolveRequest {
         }
 
         let proofs = engine.proofs.believed(position.ruleset(), engine.uses_built_in_proofs()).collect();
-        // The stock has values but no lines, so it cannot help to make a proof.
+        // The stock has only values, so it cannot help to make a proof. A draw needs none.
         let wants_proof = self.proof.is_some() || self.checkpoint.is_some() || self.split.is_some();
-        let stock = engine.stock(position.ruleset()).filter(|stock| stock.is_exact() && !wants_proof);
+        let is_draw = |lines: Vec<Line>| lines.first().is_some_and(|best| best.score.turns().is_none());
+        let stock = engine.stock(position.ruleset());
+        let stock = stock.filter(|it| it.is_exact() && (!wants_proof || it.lines(&position).is_some_and(is_draw)));
         let table = engine.tables.solution(&position).map_err(EngineError::from)?;
         let tools = Tools { table, stock, proofs, searcher: &mut engine.searcher, prover, must_stop };
         let mut solver = Solver::new(game, task, tools)?;
@@ -218,7 +220,7 @@ impl SolveRequest {
         reading.get_or_init(|| began_reading.elapsed());
 
         solver.search(&mut checkpoints, tell)?;
-        let (answer, mut products) = (solver.answer(), SolveProducts::default());
+        let (mut answer, mut products) = (solver.answer(), SolveProducts::default());
         // A checkpoint that cannot be written must not cost the proof, so only the last failure counts.
         checkpoints.save(solver.tools.prover, answer.time).ok();
         if output.is_some() || self.checkpoint.is_some() || !checkpoints.notes.is_empty() {
@@ -226,6 +228,7 @@ impl SolveRequest {
         }
         if let Some((count, progress)) = self.split.zip(answer.progress.as_ref()) {
             products.parts = Some(solver.split(progress.leader, count, is_stopped)).filter(|_| !is_stopped());
+            answer = solver.answer();
         }
         let written = output.zip(answer.win.or(answer.late_win)).map(|(output, win)| {
             let proof = solver.proof(win, is_stopped)?;

@@ -165,6 +165,7 @@ impl<'a> Solver<'a> {
     /// The turns from the game's start to positions that can be solved apart.
     pub fn split(&mut self, winner: Color, count: usize, must_stop: &(dyn Fn() -> bool + Sync)) -> Vec<Vec<Move>> {
         let lines = prover::split(self.tools.prover, self.game, winner, count, must_stop);
+        self.refresh();
         lines.iter().map(|line| [self.game.moves(), line].concat()).collect()
     }
 }
