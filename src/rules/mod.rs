@@ -1,5 +1,4 @@
 //! The rules. [`Position`] serves any variant; the boards behind it implement [`Game`] for the search.
-#![allow(missing_docs)]
 
 mod actions;
 mod batch;

@@ -104,6 +104,7 @@ pub fn squares(set: u64) -> Squares {
     Squares(set)
 }
 
+/// The squares of a set, from [`squares`].
 pub struct Squares(u64);
 
 impl Iterator for Squares {

@@ -19,25 +19,30 @@ pub type Steps = ArrayVec<Step, MAX_STEPS>;
 pub struct Step(pub u16);
 
 impl Step {
+    /// Stands for the half that a turn does not have.
     pub const NONE: Self = Self(0);
     /// What a pawn may become, in the order of the promotion codes 1 to 3.
     pub const PROMOTION_LETTERS: [char; 3] = ['n', 'b', 'r'];
 
+    /// A move without a promotion.
     #[inline(always)]
     pub const fn new(from: Square, to: Square) -> Self {
         Self((from.index() | to.index() << 6) as u16)
     }
 
+    /// The same move with a promotion code.
     #[inline(always)]
     pub const fn promoting(self, code: usize) -> Self {
         Self(self.0 | (code as u16) << 12)
     }
 
+    /// The square that the piece leaves.
     #[inline(always)]
     pub const fn from(self) -> Square {
         Square::from_index(self.0 as usize)
     }
 
+    /// The square on which it lands.
     #[inline(always)]
     pub const fn to(self) -> Square {
         Square::from_index(self.0 as usize >> 6)
@@ -105,6 +110,7 @@ impl Move {
         self.first.promotion().checked_sub(1).map(|index| Step::PROMOTION_LETTERS[index])
     }
 
+    /// Its two steps. In a turn of one, the second is [`Step::NONE`].
     #[inline(always)]
     pub fn halves(self) -> [Step; 2] {
         [self.first, self.second]
