@@ -12,6 +12,8 @@ fi
 # The package for cargo-fuzz is made here, because a second package with programs would break `cargo install --git`.
 package=target/fuzz
 mkdir -p $package
+# So that the fuzzer tests the versions of the dependencies that the program is built with.
+cp Cargo.lock $package
 cat >$package/Cargo.toml <<TOML
 package = { name = "neutron-fuzz", edition = "2024", metadata = { cargo-fuzz = true } }
 workspace = {}

@@ -1,6 +1,6 @@
 //! For each parser, what must hold of any input. A property panics where it fails.
 //!
-//! The targets in `fuzz/` give them to libFuzzer, and the tests here to proptest. Both begin from `tests/data/fuzz/`.
+//! `scripts/fuzz.sh` gives them to libFuzzer, and the tests here to proptest. Both begin from `tests/data/fuzz/`.
 
 mod files;
 #[cfg(test)]
