@@ -135,3 +135,33 @@ fn work_is_kept_by_default_once_a_checkpoint_is_due_and_a_closed_terminal_writes
     let last: serde_json::Value = serde_json::from_slice(&ended.stdout).unwrap();
     assert!(ended.status.code() == Some(130) && Some(nodes()) > last["nodes"].as_u64(), "{ended:?}");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_split_keeps_its_work_and_prints_no_parts() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("work");
+    let solving = ["solve", "--variant", "neutron45", "--threads", "1", "--time", "0", "--checkpoint", text(&path)];
+    let mut child = command(&[&solving[..], &["--split", "100000"]].concat()).spawn().unwrap();
+    // The first checkpoint is written just before the split begins.
+    while !path.exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).output().unwrap();
+    let ended = child.wait_with_output().unwrap();
+    assert!(ended.status.code() == Some(130) && ended.stdout.is_empty(), "{ended:?}");
+    assert!(run(&solving, "").errors.starts_with("Resuming after"));
+}
+
+#[test]
+fn an_input_that_is_named_like_a_helper_file_is_not_destroyed() {
+    let dir = tempfile::tempdir().unwrap();
+    let checkpoint = dir.path().join("q");
+    for (name, status) in [("q.lock", 0), ("q.partial", 0), ("q.neutron-lock", 2), ("q.neutron-partial", 2)] {
+        let input = dir.path().join(name);
+        fs::write(&input, "[mine]").unwrap();
+        let files = ["--variant-path", text(&input), "--checkpoint", text(&checkpoint)];
+        let ended = run(&[&["solve", "--variant", "mine", "--time", "0"], &files[..]].concat(), "");
+        assert!(ended.status == Some(status) && fs::read(&input).unwrap() == b"[mine]", "{ended:?}");
+    }
+}

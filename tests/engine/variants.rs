@@ -121,3 +121,11 @@ fn neutreeko_is_exact_out_of_the_box_and_never_waited_for_on_a_clock() {
     let analysed = run(&["analyse", "--variant", "neutreeko", "--exact", "--json", "--movetime", "1"], "").json();
     assert_eq!(analysed[0]["score"], json!({ "cp": 0 }));
 }
+
+#[test]
+fn a_process_can_define_ten_thousand_variants() {
+    let define = |number| format!("define mine = {{ start = 'ppp/1*1/3/PPP w p {number}' }}\n");
+    let ended = talk(String::from_iter((1..=10_001).map(define)));
+    let errors = ended.starting("info string error");
+    assert!(errors.len() == 1 && errors[0].contains("more than 10000"), "{:?}", errors.first());
+}
