@@ -44,7 +44,7 @@ pub enum Flaw {
     KingAttackedByMover(Color),
 }
 
-/// The letter of an empty square in a [`Grid`] and in diagrams.
+/// The letter of an empty square in a `Grid` and in diagrams.
 pub const EMPTY: char = '.';
 /// The letter of a square that the board does not have.
 pub const MISSING: char = 'x';

@@ -1,4 +1,4 @@
-//! The rules. [`Position`] serves any variant; the boards behind it implement [`Game`] for the search.
+//! The rules. [`Position`] serves any variant; the boards behind it implement `Game` for the search.
 
 mod actions;
 mod batch;

@@ -1,6 +1,6 @@
 //! What the program has in stock for each built-in game: the values of its first turns, and puzzles.
 //!
-//! A file is [`MAGIC`], a version byte, and a [`Stock`] as JSON in a zlib stream. `neutron stock` makes the files. The
+//! A file is [`MAGIC`], a version byte, and a `Stock` as JSON in a zlib stream. `neutron stock` makes the files. The
 //! WebAssembly build carries none, so that a page downloads only that of its game, and hands it in.
 
 mod consult;
