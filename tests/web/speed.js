@@ -62,7 +62,8 @@ try {
     await page.evaluate(search, [variant, nodes]);
     return (await timeSoFar()) - before;
   };
-  await page.goto(`${site.url}engine/browser.js`);
+  // Any file of the site that runs nothing will do as the page.
+  await page.goto(`${site.url}cli.mjs`);
   for (const variant of ["coneutron", "bobail", "neutron7", "neutron45", "neutralking"]) {
     // The browser optimises the code once it has run for a while.
     await pageTime(variant, NODES / 2);
