@@ -9,7 +9,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::rules::{Color, History};
-use crate::search::{Job, Line, Report, Score, Searcher};
+use crate::search::{Line, Report, Score, SearchTask, Searcher};
 use crate::solve::prover::{Goal, Prover, UNLIMITED};
 
 /// The score from which a proof is worth trying.
@@ -17,34 +17,35 @@ const DECISIVE: i32 = 300;
 /// The search looks this far first, so that a short win is played as such.
 const FIRST_DEPTH: u32 = 4;
 
-/// Whether a job is one for this search. Those by depth or nodes are promised to repeat, so time has no say in them.
-pub fn applies(job: &Job) -> bool {
-    job.limits.depth.or(job.limits.mate).is_none() && job.limits.nodes.is_none() && job.multi_pv == 1
+/// Whether a task is one for this search. Those by depth or nodes are promised to repeat, so time has no say in them.
+pub fn applies(task: &SearchTask) -> bool {
+    task.limits.depth.or(task.limits.mate).is_none() && task.limits.nodes.is_none() && task.multi_pv == 1
 }
 
-/// `is_won` says that a proof is thought to exist, whatever the score. The prover must have begun the job's game.
+/// `is_won` says that a proof is thought to exist, whatever the score. The prover must have begun the task's game.
 pub fn search(
     searcher: &mut Searcher,
     prover: &mut Prover,
-    job: &Job,
+    task: &SearchTask,
     is_won: bool,
     observe: &mut dyn FnMut(&Report),
 ) -> Report {
-    let is_won = is_won || follows_a_proof(prover, job.game);
+    let is_won = is_won || follows_a_proof(prover, task.game);
     let mut win = |must_stop: &(dyn Fn() -> bool + Sync)| {
-        let line = prove(prover, job.game, job.game.position().side_to_move(), u64::MAX, must_stop);
-        line.filter(|line| job.turns.contains(&line.moves[0]))
+        let line = prove(prover, task.game, task.game.position().side_to_move(), u64::MAX, must_stop);
+        line.filter(|line| task.turns.contains(&line.moves[0]))
     };
     let (settled, mut proving, mut proved) = (&AtomicBool::new(false), Duration::ZERO, None);
-    let is_timed = job.limits.clock.or(job.limits.move_time).is_some();
-    let report =
-        searcher.run(&Job { is_settled: &|| settled.load(Relaxed) || (job.is_settled)(), ..*job }, &mut |report| {
+    let is_timed = task.limits.clock.or(task.limits.move_time).is_some();
+    let report = searcher.run(
+        &SearchTask { is_settled: &|| settled.load(Relaxed) || (task.is_settled)(), ..*task },
+        &mut |report| {
             observe(&improved(report, proved.as_ref()));
             let is_decisive = matches!(report.lines[0].score, Score::Centipawns(DECISIVE..));
             if report.depth >= FIRST_DEPTH && proved.is_none() && (is_won || is_decisive) {
-                let (begun, searched) = (Instant::now(), job.start.elapsed() - proving);
+                let (begun, searched) = (Instant::now(), task.start.elapsed() - proving);
                 let share = (searched * if is_won { 16 } else { 1 }).saturating_sub(proving);
-                proved = win(&|| begun.elapsed() >= share || job.is_overdue());
+                proved = win(&|| begun.elapsed() >= share || task.is_overdue());
                 proving += begun.elapsed();
                 match &proved {
                     Some(_) if is_timed => settled.store(true, Relaxed),
@@ -52,7 +53,8 @@ pub fn search(
                     None => {}
                 }
             }
-        });
+        },
+    );
     // A search that ends early must not leave a proof for a longer win, or the two could take turns for ever.
     improved(&report, proved.or_else(|| is_won.then(|| win(&|| true)).flatten()).as_ref())
 }

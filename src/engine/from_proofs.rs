@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::error::EngineError;
 use crate::eval;
 use crate::rules::{History, Move, Position, Ruleset};
-use crate::search::{Job, Line, Report, Score, Searcher};
+use crate::search::{Line, Report, Score, SearchTask, Searcher};
 use crate::solve::proof::{Loaded, Proof};
 use crate::solve::prover::{ProofIndex, Win};
 use crate::solve::trusted::TrustedFiles;
@@ -44,11 +44,11 @@ impl Proofs {
     }
 
     /// The turn that the file says to win, for a search of one line to try first.
-    pub fn advice(&self, job: &Job) -> Option<Move> {
-        let position = job.game.position();
+    pub fn advice(&self, task: &SearchTask) -> Option<Move> {
+        let position = task.game.position();
         let (turn, _) = self.index_of(position.ruleset())?.win(&position)?;
-        let holds = job.game.seen_twice().is_empty() && job.turns.contains(&turn);
-        (holds && job.multi_pv == 1 && job.limits.mate.is_none()).then_some(turn)
+        let holds = task.game.seen_twice().is_empty() && task.turns.contains(&turn);
+        (holds && task.multi_pv == 1 && task.limits.mate.is_none()).then_some(turn)
     }
 
     fn index_of(&self, ruleset: Ruleset) -> Option<&ProofIndex> {
@@ -79,43 +79,48 @@ pub fn known_win(index: &ProofIndex, game: &History) -> Option<Win> {
 pub fn consult(
     index: &ProofIndex,
     searcher: &mut Searcher,
-    job: &Job,
+    task: &SearchTask,
     observe: &mut dyn FnMut(&Report),
 ) -> Option<Report> {
-    let position = job.game.position();
-    if job.limits.mate.is_some() || !job.game.seen_twice().is_empty() {
+    let position = task.game.position();
+    if task.limits.mate.is_some() || !task.game.seen_twice().is_empty() {
         return None;
     }
     let after = |&turn: &Move| {
         let next = position.play(turn);
-        let turns = |turns: u8| Some(u32::from(turns) + 1).filter(|&turns| turns as i32 <= job.game.turns_until_draw());
+        let turns =
+            |turns: u8| Some(u32::from(turns) + 1).filter(|&turns| turns as i32 <= task.game.turns_until_draw());
         let won = index.loss(&next).and_then(turns).map(Score::Win);
         Some((turn, won.or_else(|| index.win(&next).and_then(|win| turns(win.1)).map(Score::Loss))?))
     };
-    let mut known: Vec<_> = job.turns.iter().filter_map(after).collect();
+    let mut known: Vec<_> = task.turns.iter().filter_map(after).collect();
     known.sort_by_key(|&(_, score)| Reverse(score));
     // A turn that is known to lose is the best only if all others lose too.
-    let loss = index.loss(&position).filter(|&turns| i32::from(turns) <= job.game.turns_until_draw());
+    let loss = index.loss(&position).filter(|&turns| i32::from(turns) <= task.game.turns_until_draw());
     known.retain(|&(_, score)| loss.is_some() || matches!(score, Score::Win(_)));
     let best_move = Some(known.first()?.0);
 
     let others: Vec<Move> =
-        job.turns.iter().copied().filter(|&turn| known.iter().all(|known| known.0 != turn)).collect();
+        task.turns.iter().copied().filter(|&turn| known.iter().all(|known| known.0 != turn)).collect();
     // The first score is the position's, and a defence that the proof leaves out may last longer than any that it has.
     if let Some(turns) = loss.filter(|_| !others.is_empty()) {
         known[0].1 = Score::Loss(turns.into());
     }
-    let line = |&(turn, score): &(Move, Score)| Line::new(score, job.game.until_end(line(index, position, turn)));
-    let proved: Vec<Line> = known.iter().take(job.multi_pv).map(line).collect();
+    let line = |&(turn, score): &(Move, Score)| Line::new(score, task.game.until_end(line(index, position, turn)));
+    let proved: Vec<Line> = known.iter().take(task.multi_pv).map(line).collect();
     let merged = |searched: &Report| {
         let lines = [&proved[..], &searched.lines].concat();
-        let (depth, time) =
-            (if searched.lines.is_empty() { lines[0].moves.len() as u32 } else { searched.depth }, job.start.elapsed());
+        let (depth, time) = (
+            if searched.lines.is_empty() { lines[0].moves.len() as u32 } else { searched.depth },
+            task.start.elapsed(),
+        );
         Report { best_move, lines, depth, selective_depth: depth, nodes: searched.nodes + 1, time, ..searched.clone() }
     };
-    Some(merged(&match (job.multi_pv - proved.len()).min(others.len()) {
+    Some(merged(&match (task.multi_pv - proved.len()).min(others.len()) {
         0 => Report::default(),
-        multi_pv => searcher.run(&Job { turns: &others, multi_pv, ..*job }, &mut |report| observe(&merged(report))),
+        multi_pv => {
+            searcher.run(&SearchTask { turns: &others, multi_pv, ..*task }, &mut |report| observe(&merged(report)))
+        }
     }))
 }
 

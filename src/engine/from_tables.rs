@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::ranking::Ranking;
 use crate::eval::{self, Evaluator};
 use crate::rules::{History, Move, Position, Ruleset};
-use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher};
+use crate::search::{Limits, Line, MAX_DEPTH, Report, Score, SearchTask, Searcher};
 use crate::solve::tables::{Neutreeko, Solution, Table, TableError, Value};
 
 /// The search that chooses among drawing turns stays within a few milliseconds.
@@ -98,51 +98,51 @@ impl Tables {
     pub fn consult(
         &mut self,
         searcher: &mut Searcher,
-        job: &Job,
+        task: &SearchTask,
         observe: &mut dyn FnMut(&Report),
     ) -> Result<Option<Report>, TableError> {
-        let ruleset = job.game.position().ruleset();
-        if let Some(table) = self.solved_with(&job.game.position()) {
-            return answer(table, searcher, job, observe);
+        let ruleset = task.game.position().ruleset();
+        if let Some(table) = self.solved_with(&task.game.position()) {
+            return answer(table, searcher, task, observe);
         }
         if self.solves_in_memory(ruleset) {
-            return consult_memory(searcher, job, observe);
+            return consult_memory(searcher, task, observe);
         }
         self.load(ruleset)?;
         let Some((_, table)) = &self.open else { return Ok(None) };
-        answer(table, searcher, job, observe).inspect_err(|_| self.failed.push(table.path().to_owned()))
+        answer(table, searcher, task, observe).inspect_err(|_| self.failed.push(table.path().to_owned()))
     }
 }
 
 /// Waits for Neutreeko to be solved: never on a game's clock, and for half of a fixed time at most.
 fn consult_memory(
     searcher: &mut Searcher,
-    job: &Job,
+    task: &SearchTask,
     observe: &mut dyn FnMut(&Report),
 ) -> Result<Option<Report>, TableError> {
     let may_wait =
-        || job.limits.clock.is_none() && job.limits.move_time.is_none_or(|time| job.start.elapsed() < time / 2);
-    while Neutreeko::if_ready().is_none() && may_wait() && !job.is_overdue() {
+        || task.limits.clock.is_none() && task.limits.move_time.is_none_or(|time| task.start.elapsed() < time / 2);
+    while Neutreeko::if_ready().is_none() && may_wait() && !task.is_overdue() {
         std::thread::sleep(WAIT);
     }
-    Neutreeko::if_ready().map_or(Ok(None), |solved| answer(solved, searcher, job, observe))
+    Neutreeko::if_ready().map_or(Ok(None), |solved| answer(solved, searcher, task, observe))
 }
 
 /// The table's lines where its values hold in this game, and the search's, in the table's order, where they may not.
 fn answer(
     table: &dyn Solution,
     searcher: &mut Searcher,
-    job: &Job,
+    task: &SearchTask,
     observe: &mut dyn FnMut(&Report),
 ) -> Result<Option<Report>, TableError> {
     let start = Instant::now();
-    let Some(mut ranking) = Ranking::new(table, job.game, job.turns)? else { return Ok(None) };
-    let (wanted, mut nodes) = (job.multi_pv.min(job.turns.len()), job.turns.len() as u64);
+    let Some(mut ranking) = Ranking::new(table, task.game, task.turns)? else { return Ok(None) };
+    let (wanted, mut nodes) = (task.multi_pv.min(task.turns.len()), task.turns.len() as u64);
 
     if let turns @ [_, _, ..] = &ranking.best_draws()[..] {
-        let most = Some(job.limits.nodes.map_or(TIE_BREAK_NODES, |nodes| nodes.min(TIE_BREAK_NODES)));
-        let limits = &Limits { nodes: most, mate: None, ..job.limits.clone() };
-        let choice = searcher.run(&Job { turns, limits, multi_pv: 1, ..*job }, &mut |_| {});
+        let most = Some(task.limits.nodes.map_or(TIE_BREAK_NODES, |nodes| nodes.min(TIE_BREAK_NODES)));
+        let limits = &Limits { nodes: most, mate: None, ..task.limits.clone() };
+        let choice = searcher.run(&SearchTask { turns, limits, multi_pv: 1, ..*task }, &mut |_| {});
         ranking.prefer(choice.best_move);
         nodes += choice.nodes;
     }
@@ -150,13 +150,13 @@ fn answer(
     let mut known = Vec::new();
     for (rank, turn, value) in ranking.certain(wanted) {
         let in_full = rank == 0 || wanted <= MOST_FULL_LINES;
-        let goes_on = || in_full && (start.elapsed() < ALWAYS_ALLOWED || !job.is_overdue());
-        known.push(line(table, job.game, turn, value, goes_on)?);
+        let goes_on = || in_full && (start.elapsed() < ALWAYS_ALLOWED || !task.is_overdue());
+        known.push(line(table, task.game, turn, value, goes_on)?);
     }
     let merged = |searched: &Report| {
         let lines = ranking.merge(&known, &searched.lines, wanted);
         let no_win_within = match ranking.certain_best() {
-            Some(best) => job.limits.mate.filter(|&most| Score::from(best) < Score::Win(most)),
+            Some(best) => task.limits.mate.filter(|&most| Score::from(best) < Score::Win(most)),
             None => searched.no_win_within,
         };
         let best_move = lines.first().map(|line| line.moves[0]);
@@ -165,11 +165,12 @@ fn answer(
 
     let (turns, multi_pv) = ranking.doubtful(wanted);
     if turns.is_empty() {
-        let depth = job.limits.depth.unwrap_or(0).min(MAX_DEPTH as u32).max(known[0].moves.len() as u32);
-        let time = job.start.elapsed();
+        let depth = task.limits.depth.unwrap_or(0).min(MAX_DEPTH as u32).max(known[0].moves.len() as u32);
+        let time = task.start.elapsed();
         return Ok(Some(merged(&Report { exact: true, depth, selective_depth: depth, time, ..Report::default() })));
     }
-    let searched = searcher.run(&Job { turns: &turns, multi_pv, ..*job }, &mut |report| observe(&merged(report)));
+    let searched =
+        searcher.run(&SearchTask { turns: &turns, multi_pv, ..*task }, &mut |report| observe(&merged(report)));
     Ok(Some(merged(&searched)))
 }
 

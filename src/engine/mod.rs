@@ -37,7 +37,7 @@ use stock::Stock;
 use crate::error::EngineError;
 use crate::eval::{self, Evaluator, Layout, Network, NetworkSource};
 use crate::rules::{Color, History, Move, Position, Ruleset};
-use crate::search::{Control, Job, Limits, Line, Report, Score, Searcher};
+use crate::search::{Control, Limits, Line, Report, Score, SearchTask, Searcher};
 use crate::solve::prover::{ProofIndex, Prover};
 use crate::solve::tables::{self, Neutreeko, TableError, Value};
 use crate::system::memory;
@@ -324,14 +324,15 @@ impl Engine {
             return finished(game);
         }
         let (multi_pv, move_overhead) = (self.multi_pv, self.move_overhead);
-        let job = Job { start, pulse, multi_pv, move_overhead, ..Job::plain(game, turns, limits, control) };
+        let task =
+            SearchTask { start, pulse, multi_pv, move_overhead, ..SearchTask::plain(game, turns, limits, control) };
         if self.skill_level < Self::MAX_SKILL_LEVEL && limits.mate.is_none() {
-            return skill::play_at(self.skill_level, self.seed, &mut self.searcher, &job);
+            return skill::play_at(self.skill_level, self.seed, &mut self.searcher, &task);
         }
-        match self.tables.consult(&mut self.searcher, &job, observe) {
+        match self.tables.consult(&mut self.searcher, &task, observe) {
             Ok(Some(report)) => report,
-            Ok(None) => self.think(&job, observe),
-            Err(error) => Report { table_error: Some(error.into()), ..self.think(&job, observe) },
+            Ok(None) => self.think(&task, observe),
+            Err(error) => Report { table_error: Some(error.into()), ..self.think(&task, observe) },
         }
     }
 
@@ -356,15 +357,15 @@ impl Engine {
     }
 
     /// Answers from a proof or the stock if one has the position, and else searches.
-    fn think(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
-        if let Some(report) = self.look_up(job, observe) {
+    fn think(&mut self, task: &SearchTask, observe: &mut dyn FnMut(&Report)) -> Report {
+        if let Some(report) = self.look_up(task, observe) {
             return report;
         }
         // A loss would be true only of the advised turn, so all the others are then searched too.
         let is_lost = |report: &Report| matches!(report.lines[0].score, Score::Loss(_));
-        if let Some(turn) = self.proofs.advice(job) {
-            let (refuted, is_settled) = (AtomicBool::new(false), job.is_settled);
-            let advised = Job { turns: &[turn], is_settled: &|| refuted.load(Relaxed) || is_settled(), ..*job };
+        if let Some(turn) = self.proofs.advice(task) {
+            let (refuted, is_settled) = (AtomicBool::new(false), task.is_settled);
+            let advised = SearchTask { turns: &[turn], is_settled: &|| refuted.load(Relaxed) || is_settled(), ..*task };
             let report = self.search_and_prove(&advised, &mut |report| match is_lost(report) {
                 true => refuted.store(true, Relaxed),
                 false => observe(report),
@@ -373,27 +374,27 @@ impl Engine {
                 return report;
             }
         }
-        self.search_and_prove(job, observe)
+        self.search_and_prove(task, observe)
     }
 
-    fn look_up(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Option<Report> {
-        let ruleset = job.game.position().ruleset();
+    fn look_up(&mut self, task: &SearchTask, observe: &mut dyn FnMut(&Report)) -> Option<Report> {
+        let ruleset = task.game.position().ruleset();
         let (stock, mut proofs) = (self.stock(ruleset), self.proofs.believed(ruleset, self.uses_built_in_proofs()));
         // A proof can be played to its end, so its turn is the one to play. The stock knows more of the other turns.
-        let first = stock.filter(|stock| stock.is_exact() || job.multi_pv > 1 && self.proofs.file().is_none());
+        let first = stock.filter(|stock| stock.is_exact() || task.multi_pv > 1 && self.proofs.file().is_none());
         let searcher = &mut self.searcher;
-        (first.and_then(|stock| stock::consult(stock, searcher, job, observe)))
-            .or_else(|| proofs.find_map(|index| from_proofs::consult(index, searcher, job, observe)))
-            .or_else(|| stock::consult(stock?, searcher, job, observe))
+        (first.and_then(|stock| stock::consult(stock, searcher, task, observe)))
+            .or_else(|| proofs.find_map(|index| from_proofs::consult(index, searcher, task, observe)))
+            .or_else(|| stock::consult(stock?, searcher, task, observe))
     }
 
-    fn search_and_prove(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
-        if !self.proves || !decisive::applies(job) {
-            return self.searcher.run(job, observe);
+    fn search_and_prove(&mut self, task: &SearchTask, observe: &mut dyn FnMut(&Report)) -> Report {
+        if !self.proves || !decisive::applies(task) {
+            return self.searcher.run(task, observe);
         }
-        let is_won = self.proofs.says_won(job.game, self.uses_built_in_proofs());
-        self.prover.begin(job.game, self.searcher.network_for(job.game.position().ruleset()));
-        decisive::search(&mut self.searcher, &mut self.prover, job, is_won, observe)
+        let is_won = self.proofs.says_won(task.game, self.uses_built_in_proofs());
+        self.prover.begin(task.game, self.searcher.network_for(task.game.position().ruleset()));
+        decisive::search(&mut self.searcher, &mut self.prover, task, is_won, observe)
     }
 }
 

@@ -4,23 +4,23 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
-use crate::search::{Job, Limits, Line, Report, Score, Searcher};
+use crate::search::{Limits, Line, Report, Score, SearchTask, Searcher};
 
 /// What a proved result counts for, so that low levels can walk into a loss as a beginner does.
 const PROOF_WORTH: i32 = 1000;
 
-pub fn play_at(level: u8, seed: u64, searcher: &mut Searcher, job: &Job) -> Report {
-    let depth = job.limits.depth.unwrap_or(u32::MAX).min(1 + u32::from(level) / 4);
-    let limits = &Limits { depth: Some(depth), ..job.limits.clone() };
-    let mut report = searcher.run(&Job { limits, multi_pv: job.turns.len(), ..*job }, &mut |_| {});
+pub fn play_at(level: u8, seed: u64, searcher: &mut Searcher, task: &SearchTask) -> Report {
+    let depth = task.limits.depth.unwrap_or(u32::MAX).min(1 + u32::from(level) / 4);
+    let limits = &Limits { depth: Some(depth), ..task.limits.clone() };
+    let mut report = searcher.run(&SearchTask { limits, multi_pv: task.turns.len(), ..*task }, &mut |_| {});
 
     // Without a seed only timed searches vary: those by depth or nodes are promised to repeat.
     let timed = limits.clock.or(limits.move_time).is_some();
-    let position = job.game.position();
+    let position = task.game.position();
     let fixed = position.key() ^ u64::from(position.move_number()) ^ seed.rotate_left(32);
     let seed = if timed && seed == 0 { rand::random() } else { fixed };
     report.best_move = Some(choose(&report.lines, level, seed).moves[0]);
-    report.lines.truncate(job.multi_pv);
+    report.lines.truncate(task.multi_pv);
     report
 }
 

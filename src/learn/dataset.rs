@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rayon::prelude::*;
 
-use super::self_play::{Labelling, Lesson, PATIENCE, SelfPlay};
+use super::self_play::{Labelling, Lesson, PATIENCE, SelfPlayer};
 use super::{DataFile, Rng, Sample, TrainError, exact};
 use crate::eval::{self, Layout, Network, View};
 use crate::record::{Fault, LineReader, ReadError};
@@ -96,7 +96,7 @@ impl Dataset<'_> {
             Source::SelfPlay { nodes, network } => {
                 let labelling = Labelling::usual(*nodes);
                 let lesson = Lesson { start: self.variant.start(), labelling, known: &|_| None };
-                let mut player = SelfPlay::new(network, rng)?;
+                let mut player = SelfPlayer::new(network, rng)?;
                 self.gather(|samples| {
                     player.play(&lesson, samples);
                     Ok(())

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::fit::{Model, Stride};
 use super::random_variants::random_variant;
-use super::self_play::{Labelling, Lesson, SelfPlay};
+use super::self_play::{Labelling, Lesson, SelfPlayer};
 use super::{Rng, TrainError};
 use crate::eval::Layout;
 use crate::rules::Ruleset;
@@ -49,7 +49,7 @@ impl GeneralTraining {
             let fresh = fresh.filter(|&ruleset| !unseen.contains(&Layout::of(ruleset))).take(GAMES_A_ROUND);
             let round: Vec<(Ruleset, usize)> = fresh.map(|ruleset| (ruleset, model.add_game(ruleset))).collect();
             let play = |&(ruleset, game): &(Ruleset, usize)| {
-                let mut player = SelfPlay::new(&Arc::new(model.network(game)), Rng::from_rng(&mut rand::rng()))?;
+                let mut player = SelfPlayer::new(&Arc::new(model.network(game)), Rng::from_rng(&mut rand::rng()))?;
                 let lesson = Lesson { start: ruleset.start(), labelling: LABELLING, known: &|_| None };
                 let (end, mut samples) = (Instant::now() + time_for_each, Vec::new());
                 while Instant::now() < end {

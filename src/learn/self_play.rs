@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use super::{Rng, Sample, expectation};
 use crate::eval::{self, Network};
 use crate::rules::{History, Move, Position, Step, Steps, Tactics, with_board};
-use crate::search::{Finding, QuickSearcher, Score};
+use crate::search::{QuickResult, QuickSearcher, Score};
 
 /// The value of a position, where a table or a proof has it. A draw is 0 centipawns.
 pub type Known<'a> = dyn Fn(&Position) -> Option<Score> + Sync + 'a;
@@ -51,7 +51,7 @@ pub struct Lesson<'a> {
 }
 
 /// One thread's games.
-pub struct SelfPlay {
+pub struct SelfPlayer {
     pub searcher: QuickSearcher,
     pub rng: Rng,
 }
@@ -59,12 +59,12 @@ pub struct SelfPlay {
 /// A position that has been searched.
 struct Labelled {
     position: Position,
-    finding: Finding,
+    finding: QuickResult,
     target: f32,
     is_known: bool,
 }
 
-impl SelfPlay {
+impl SelfPlayer {
     pub fn new(network: &Arc<Network>, rng: Rng) -> io::Result<Self> {
         Ok(Self { searcher: QuickSearcher::new(Arc::clone(network))?, rng })
     }
@@ -84,7 +84,7 @@ impl SelfPlay {
                 game.pop();
             }
             let labelled = self.label(lesson, &game);
-            let Finding { score, turn } = labelled.finding;
+            let QuickResult { score, turn } = labelled.finding;
             line.push(labelled);
             match turn {
                 Some(turn) if !matches!(score, Score::Win(_)) => game.push(turn),

@@ -22,7 +22,7 @@ const RECENT: &str = "recent.data";
 
 /// What tells one run from another.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Subject {
+pub struct RunSubject {
     pub rules: String,
     pub position: String,
     /// The network that it began with, as the user chose it.
@@ -34,7 +34,7 @@ pub struct Subject {
 pub struct RunRecord {
     version: u32,
     #[serde(flatten)]
-    subject: Subject,
+    subject: RunSubject,
     pub generations: u64,
     pub positions: u64,
     /// Those of the network that it began with are included.
@@ -55,13 +55,13 @@ pub enum Role {
 
 pub struct WorkFolder {
     path: PathBuf,
-    subject: Subject,
+    subject: RunSubject,
     layout: Layout,
 }
 
 impl WorkFolder {
     /// Makes the folder if need be, and refuses one that holds anything else than this run.
-    pub fn open(path: &Path, subject: Subject, layout: Layout) -> Result<Self, TrainError> {
+    pub fn open(path: &Path, subject: RunSubject, layout: Layout) -> Result<Self, TrainError> {
         let folder = Self { path: path.to_owned(), subject, layout };
         // The order matters: a leader that is just beginning writes the record before these.
         let taken = [Role::Start, Role::Latest, Role::Best].map(|role| folder.network_path(role));

@@ -4,12 +4,12 @@
 use super::lexer::{Token, flatten};
 use super::words::{self, letters, squares_in};
 use super::{Fault, MAX_TURNS, ReadError, WrittenTurn, algebraic};
-use crate::rules::{Color, Family, Move, Position, Ruleset, Square, Step, Viewpoint};
+use crate::rules::{Color, Family, Move, Position, Ruleset, Square, Step, WritersView};
 use crate::system::text::excerpt;
 
 #[derive(Clone)]
 pub struct Replay {
-    view: Viewpoint,
+    view: WritersView,
     turns: usize,
     turn: Begun,
     /// What has been read in a way that its writer may not have meant.
@@ -33,7 +33,7 @@ struct Begun {
 
 impl Replay {
     pub fn new(position: Position, reversed: bool) -> Self {
-        Self { view: Viewpoint { position, reversed }, turns: 0, turn: Begun::default(), doubts: Vec::new() }
+        Self { view: WritersView { position, reversed }, turns: 0, turn: Begun::default(), doubts: Vec::new() }
     }
 
     /// The same way of reading, from another position.

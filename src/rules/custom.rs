@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
-use super::fen::{self, FenError, Flaw};
+use super::fen::{self, FenError, FenFlaw};
 use super::keys::{Family, Rules, Switches};
 use super::ruleset::Entry;
 use super::terrain::Outline;
@@ -117,11 +117,11 @@ fn checked_start(base: Variant, start: &str, switches: Switches) -> Result<Strin
 /// The FEN's own words compare it with the variant, which here is yet to be made.
 fn for_designer(error: FenError, family: Family) -> Unplayable {
     match error.0 {
-        Flaw::MissingField("side") => {
+        FenFlaw::MissingField("side") => {
             Unplayable::BareBoard(if family == Family::NeutralKing { " w - -" } else { " w p" })
         }
-        Flaw::RankLength { rank, found, expected } => Unplayable::Ragged { top: expected, rank, found },
-        Flaw::UnknownPiece { letter, square, .. } if family == Family::Neutron => {
+        FenFlaw::RankLength { rank, found, expected } => Unplayable::Ragged { top: expected, rank, found },
+        FenFlaw::UnknownPiece { letter, square, .. } if family == Family::Neutron => {
             Unplayable::UnknownKind { letter, square }
         }
         _ => error.into(),

@@ -8,10 +8,10 @@ use crate::system::text::excerpt;
 /// Why a FEN cannot be played. Its text names the field or the square.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
-pub struct FenError(pub(super) Flaw);
+pub struct FenError(pub(super) FenFlaw);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum FenFlaw {
     #[error("the FEN has no {0} field")]
     MissingField(&'static str),
     #[error("the FEN's {field} is '{found}', not {expected}")]
@@ -53,10 +53,10 @@ pub const MISSING: char = 'x';
 pub struct Grid(Vec<(Square, char)>);
 
 impl Grid {
-    fn parse(text: &str, files: u8, ranks: u8) -> Result<Self, Flaw> {
+    fn parse(text: &str, files: u8, ranks: u8) -> Result<Self, FenFlaw> {
         let found = text.split('/').count();
         if found != usize::from(ranks) {
-            return Err(Flaw::RankCount { found, expected: ranks });
+            return Err(FenFlaw::RankCount { found, expected: ranks });
         }
         let mut cells = Vec::new();
         for (rank, row) in (0..ranks).rev().zip(text.split('/')) {
@@ -66,7 +66,7 @@ impl Grid {
             });
             let found = letters.clone().count();
             if found != usize::from(files) {
-                return Err(Flaw::RankLength { rank: rank + 1, found, expected: files });
+                return Err(FenFlaw::RankLength { rank: rank + 1, found, expected: files });
             }
             cells.extend((0..files).map(|file| Square::new(file, rank)).zip(letters));
         }
@@ -84,11 +84,11 @@ impl Grid {
 }
 
 /// The square of the one neutral piece.
-pub fn only(set: u64, name: &'static str) -> Result<Square, Flaw> {
+pub fn only(set: u64, name: &'static str) -> Result<Square, FenFlaw> {
     match set.count_ones() {
-        0 => Err(Flaw::NoNeutral(name)),
+        0 => Err(FenFlaw::NoNeutral(name)),
         1 => Ok(Square::from_index(set.trailing_zeros() as usize)),
-        count => Err(Flaw::SeveralNeutrals { name, count }),
+        count => Err(FenFlaw::SeveralNeutrals { name, count }),
     }
 }
 
@@ -122,20 +122,20 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn begin(ruleset: Ruleset, fen: &'a str) -> Result<Self, Flaw> {
+    pub fn begin(ruleset: Ruleset, fen: &'a str) -> Result<Self, FenFlaw> {
         let (mut fields, terrain) = (Fields(fen.split_whitespace()), ruleset.terrain());
         let grid = Grid::parse(fields.next("board")?, terrain.files, terrain.ranks)?;
         Ok(Self { ruleset, grid, side: fields.side()?, fields })
     }
 
     /// Checks the holes, and that every piece is one of `letters`, which an error calls `known`.
-    pub fn check_letters(&self, letters: &str, known: &'static str) -> Result<(), Flaw> {
+    pub fn check_letters(&self, letters: &str, known: &'static str) -> Result<(), FenFlaw> {
         self.grid.cells().try_for_each(|(square, letter)| {
             match (self.ruleset.terrain().holes & square.bit() != 0, letter.eq_ignore_ascii_case(&MISSING)) {
-                (true, false) => Err(Flaw::Hole(square)),
-                (false, true) => Err(Flaw::NotAHole(square)),
+                (true, false) => Err(FenFlaw::Hole(square)),
+                (false, true) => Err(FenFlaw::NotAHole(square)),
                 (false, false) if letter != EMPTY && !letters.contains(letter) => {
-                    Err(Flaw::UnknownPiece { letter, square, known })
+                    Err(FenFlaw::UnknownPiece { letter, square, known })
                 }
                 _ => Ok(()),
             }
@@ -143,10 +143,10 @@ impl<'a> Reading<'a> {
     }
 
     /// Where a player's pieces with these lower-case letters stand. There may be no more than at the start.
-    pub fn pieces(&self, letters: &str, color: Color, name: &'static str) -> Result<u64, Flaw> {
+    pub fn pieces(&self, letters: &str, color: Color, name: &'static str) -> Result<u64, FenFlaw> {
         let set: u64 = letters.chars().map(|letter| self.grid.all(cased(letter, color))).sum();
         match (set.count_ones(), self.ruleset.at_start(letters, color)) {
-            (count, most) if count > most => Err(Flaw::TooMany { color, name, count, most }),
+            (count, most) if count > most => Err(FenFlaw::TooMany { color, name, count, most }),
             _ => Ok(set),
         }
     }
@@ -156,8 +156,8 @@ impl<'a> Reading<'a> {
 pub struct Fields<'a>(SplitWhitespace<'a>);
 
 impl<'a> Fields<'a> {
-    fn next(&mut self, field: &'static str) -> Result<&'a str, Flaw> {
-        self.0.next().ok_or(Flaw::MissingField(field))
+    fn next(&mut self, field: &'static str) -> Result<&'a str, FenFlaw> {
+        self.0.next().ok_or(FenFlaw::MissingField(field))
     }
 
     /// Reads the next field, in lower case, with `parse`.
@@ -166,12 +166,12 @@ impl<'a> Fields<'a> {
         field: &'static str,
         expected: &'static str,
         parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<T, Flaw> {
+    ) -> Result<T, FenFlaw> {
         let text = self.next(field)?;
-        parse(&text.to_ascii_lowercase()).ok_or_else(|| Flaw::BadField { field, found: excerpt(text), expected })
+        parse(&text.to_ascii_lowercase()).ok_or_else(|| FenFlaw::BadField { field, found: excerpt(text), expected })
     }
 
-    fn side(&mut self) -> Result<Color, Flaw> {
+    fn side(&mut self) -> Result<Color, FenFlaw> {
         self.read("side", "w or b", |text| match text {
             "w" => Some(Color::White),
             "b" => Some(Color::Black),
@@ -180,14 +180,14 @@ impl<'a> Fields<'a> {
     }
 
     /// A counter, which may be left out.
-    pub fn counter(&mut self, field: &'static str, default: u32) -> Result<u32, Flaw> {
+    pub fn counter(&mut self, field: &'static str, default: u32) -> Result<u32, FenFlaw> {
         match self.read(field, "a whole number up to 4294967295", |text| text.parse().ok()) {
-            Err(Flaw::MissingField(_)) => Ok(default),
+            Err(FenFlaw::MissingField(_)) => Ok(default),
             read => read,
         }
     }
 
-    pub fn finish(mut self) -> Result<(), Flaw> {
-        self.0.next().map_or(Ok(()), |extra| Err(Flaw::ExtraField(excerpt(extra))))
+    pub fn finish(mut self) -> Result<(), FenFlaw> {
+        self.0.next().map_or(Ok(()), |extra| Err(FenFlaw::ExtraField(excerpt(extra))))
     }
 }

@@ -92,7 +92,7 @@ pub enum Landing {
 }
 
 /// How one of the [`Switches`] is written.
-pub struct Key {
+pub struct RuleKey {
     pub name: &'static str,
     pub families: &'static [Family],
     pub words: &'static [&'static str],
@@ -103,7 +103,7 @@ pub struct Key {
 /// Lists each key's name, its field, the families that have it, and each word with its value.
 macro_rules! keys {
     ($($name:literal: $field:ident in [$($family:ident),+] { $($word:literal => $value:expr),+ })+) => {
-        &[$(Key {
+        &[$(RuleKey {
             name: $name,
             families: &[$(Family::$family),+],
             words: &[$($word),+],
@@ -113,7 +113,7 @@ macro_rules! keys {
 }
 
 /// Stored identities follow this order, so the keys that are here must keep it among themselves.
-pub const KEYS: &[Key] = keys! {
+pub const KEYS: &[RuleKey] = keys! {
     "neutron": neutron_steps in [Neutron] { "slides" => false, "steps" => true }
     "neutron-lines": neutron_lines in [Neutron] {
         "all" => Lines::All,
@@ -135,7 +135,7 @@ pub const KEYS: &[Key] = keys! {
     "double-step": double_step in [NeutralKing] { "false" => false, "true" => true }
 };
 
-impl Key {
+impl RuleKey {
     pub fn named(name: &str) -> Option<&'static Self> {
         KEYS.iter().find(|key| key.name == name)
     }
@@ -171,7 +171,7 @@ impl Switches {
         let digits = <[u8; 5]>::try_from(digits.as_bytes()).ok()?.map(|digit| usize::from(digit ^ b'0'));
         let mut switches = Switches::DEFAULT;
         for (name, digit) in ["neutron", "goal", "landing", "ko", "double-step"].into_iter().zip(digits) {
-            let key = Key::named(name).filter(|key| digit < key.words.len())?;
+            let key = RuleKey::named(name).filter(|key| digit < key.words.len())?;
             if key.families.contains(&base.rules().family) {
                 (key.set)(&mut switches, digit);
             }

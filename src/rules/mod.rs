@@ -38,7 +38,7 @@ pub(crate) use fen::cased;
 pub use fen::{EMPTY, FenError, MISSING, board_field};
 pub use history::History;
 pub use keys::Family;
-pub(crate) use notation::Viewpoint;
+pub(crate) use notation::WritersView;
 pub use notation::{IllegalTurn, MoveError, parse_square, split_moves};
 pub use outcome::{Outcome, Reason};
 pub use perft::MAX_PERFT_DEPTH;

@@ -1,6 +1,6 @@
 //! Neutreeko: pawns that slide as in Neutron, no neutral piece, and three in a row win.
 
-use super::fen::{Flaw, Reading};
+use super::fen::{FenFlaw, Reading};
 use super::neutron::Kind;
 use super::square::{FILE_A, FILE_H};
 use super::step::add;
@@ -29,12 +29,12 @@ pub fn has_row(pawns: u64) -> bool {
 }
 
 impl Board {
-    pub(super) fn read(fen: &mut Reading) -> Result<Self, Flaw> {
+    pub(super) fn read(fen: &mut Reading) -> Result<Self, FenFlaw> {
         fen.check_letters("Pp", "P and p")?;
         let side = fen.side;
         let (ours, theirs) = (fen.pieces("p", side, "pawns")?, fen.pieces("p", !side, "pawns")?);
         if has_row(ours) && has_row(theirs) {
-            return Err(Flaw::TwoRows);
+            return Err(FenFlaw::TwoRows);
         }
         fen.fields.read("phase", "p", |text| (text == "p").then_some(()))?;
         let pawns = if side == Color::White { [ours, theirs] } else { [theirs, ours] };

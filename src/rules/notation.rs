@@ -4,7 +4,7 @@ mod illegal;
 
 use arrayvec::ArrayVec;
 
-pub(crate) use illegal::Viewpoint;
+pub(crate) use illegal::WritersView;
 
 use super::{Move, Position, Square, Step};
 use crate::system::text::excerpt;
@@ -78,7 +78,7 @@ pub(super) fn parse_move(position: &Position, text: &str) -> Result<Move, MoveEr
         [step] if begins_with(step) => MoveError::Incomplete,
         [step] if step.promotion() == 0 && begins_with(step.promoting(1)) => MoveError::NoPromotion,
         _ => {
-            let view = Viewpoint { position: *position, reversed: false };
+            let view = WritersView { position: *position, reversed: false };
             let advice = format!("{}; {}", view.why_illegal(&steps).unwrap_or_default(), view.nearest(&steps, None));
             return Err(MoveError::Illegal(IllegalTurn { text: excerpt(text), advice }));
         }

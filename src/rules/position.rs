@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
-use super::fen::{self, Flaw, Reading};
+use super::fen::{self, FenFlaw, Reading};
 use super::keys::{Family, Rules};
 use super::neutron::{self, Bobail, Five, FortyFive, RunTime, Seven};
 use super::terrain::Terrain;
@@ -93,7 +93,7 @@ impl Position {
         Ruleset::from(variant).position(fen)
     }
 
-    fn read(mut fen: Reading) -> Result<Self, Flaw> {
+    fn read(mut fen: Reading) -> Result<Self, FenFlaw> {
         let board = match fen.ruleset.0.code {
             BoardCode::Five => AnyBoard::Five(neutron::Board::read(&mut fen)?),
             BoardCode::Bobail => AnyBoard::Bobail(neutron::Board::read(&mut fen)?),

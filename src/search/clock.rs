@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::job::Job;
 use super::limits::{Control, Limits};
+use super::task::SearchTask;
 use crate::rules::History;
 
 /// The percentage of the soft limit that is used, by how long the best turn has stood.
@@ -58,7 +58,10 @@ impl Clock {
 impl Limits {
     /// The time at which a search of this game is cut off.
     pub(crate) fn longest_search(&self, game: &History, move_overhead: Duration) -> Duration {
-        Job { move_overhead, ..Job::plain(game, &[], self, &Control::default()) }.clock().hard.unwrap_or(Duration::MAX)
+        SearchTask { move_overhead, ..SearchTask::plain(game, &[], self, &Control::default()) }
+            .clock()
+            .hard
+            .unwrap_or(Duration::MAX)
     }
 }
 

@@ -49,13 +49,13 @@ enum Iteration {
 impl<C: Cpu> Worker<'_, C> {
     /// Searches ever deeper, to `last_depth` at most, and tells `observe` of each iteration.
     pub fn deepen<G: Searchable>(&mut self, root: &G, last_depth: i32, observe: &mut dyn FnMut(&Report)) -> Report {
-        let job = self.shared.job;
+        let task = self.shared.task;
         let root_turn = |&turn| RootTurn { turn, next: root.play_turn(turn), score: -INFINITE, line: Vec::new() };
-        let mut turns: Vec<RootTurn<G>> = job.turns.iter().map(root_turn).collect();
+        let mut turns: Vec<RootTurn<G>> = task.turns.iter().map(root_turn).collect();
         turns.sort_by_cached_key(
             |turn| if turn.next.verdict().is_some() { INFINITE } else { self.evaluate(&turn.next) },
         );
-        let wanted = job.multi_pv.min(turns.len());
+        let wanted = task.multi_pv.min(turns.len());
 
         let (mut report, mut steady) = (Report::default(), 0);
         for depth in 1..=last_depth.clamp(1, MAX_DEPTH) {
@@ -78,7 +78,7 @@ impl<C: Cpu> Worker<'_, C> {
             self.stamp(&mut report);
             observe(&report);
             // The observer may have used up the time.
-            if (job.is_settled)() || self.has_seen_enough(&turns[..wanted], depth, steady) {
+            if (task.is_settled)() || self.has_seen_enough(&turns[..wanted], depth, steady) {
                 break;
             }
         }
@@ -96,7 +96,7 @@ impl<C: Cpu> Worker<'_, C> {
         report: &mut Report,
     ) -> Iteration {
         let last = turns[0].score;
-        let narrow = self.shared.job.selective && wanted == 1;
+        let narrow = self.shared.task.selective && wanted == 1;
         let mut margins = selectivity::aspiration_margins(depth, last).filter(|_| narrow);
         let mut window =
             margins.next().map_or(Window::FULL, |margin| Window { alpha: last - margin, beta: last + margin });
@@ -143,7 +143,7 @@ impl<C: Cpu> Worker<'_, C> {
             let (next, window) =
                 (turns[index].next, Window { alpha: turns[wanted - 1].score.max(bounds.alpha), ..bounds });
             let child = Child { position: &next, turn_ends: true, depth: depth - 1, ply: 1 };
-            let reduction = if self.shared.job.selective { G::tuning().root_reduction(depth, index) } else { 0 };
+            let reduction = if self.shared.task.selective { G::tuning().root_reduction(depth, index) } else { 0 };
             let score = self.search_child::<G, true>(child, index < wanted, reduction, window);
             if self.aborted {
                 return Pass::Aborted { searched: index };
@@ -184,10 +184,10 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     fn has_seen_enough<G: Searchable>(&self, best: &[RootTurn<G>], depth: i32, steady: usize) -> bool {
-        let (job, clock) = (self.shared.job, &self.shared.clock);
+        let (task, clock) = (self.shared.task, &self.shared.clock);
         let settled = best.iter().all(|turn| score::length(turn.score).is_some_and(|turns| turns <= depth));
-        let on_the_clock = self.is_main && clock.saves_time() && !job.control.is_pondering();
-        let time_is_spent = job.turns.len() == 1 || !clock.allows_iteration(G::BY_STABILITY.then_some(steady));
-        settled && job.limits.depth.is_none() || on_the_clock && time_is_spent
+        let on_the_clock = self.is_main && clock.saves_time() && !task.control.is_pondering();
+        let time_is_spent = task.turns.len() == 1 || !clock.allows_iteration(G::BY_STABILITY.then_some(steady));
+        settled && task.limits.depth.is_none() || on_the_clock && time_is_spent
     }
 }

@@ -31,7 +31,7 @@ impl<C: Cpu> Worker<'_, C> {
             // Harnesses take a score of 0 with a line of one move for a draw on the spot.
             moves.extend(position.legal_turns().first());
         }
-        Line::new(Score::from_value(value), self.shared.job.game.until_end(moves))
+        Line::new(Score::from_value(value), self.shared.task.game.until_end(moves))
     }
 }
 

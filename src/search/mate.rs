@@ -26,8 +26,8 @@ impl<C: Cpu> Worker<'_, C> {
     /// Looks for the shortest wins of at most `most` turns, one for each line wanted. A report without lines says how
     /// far it is proved that there is none.
     pub fn prove<G: Evaluate + Hints>(&mut self, root: &G, most: u32, observe: &mut dyn FnMut(&Report)) -> Report {
-        let job = self.shared.job;
-        let mut open: Vec<(Move, G)> = job.turns.iter().map(|&turn| (turn, root.play_turn(turn))).collect();
+        let task = self.shared.task;
+        let mut open: Vec<(Move, G)> = task.turns.iter().map(|&turn| (turn, root.play_turn(turn))).collect();
         open.sort_by_cached_key(|(_, next)| next.mobility());
 
         let mut report = Report { no_win_within: Some(0), ..Report::default() };
@@ -36,10 +36,10 @@ impl<C: Cpu> Worker<'_, C> {
             while let Some(index) = self.winning_turn(&open, turns) {
                 let (turn, next) = open.remove(index);
                 let moves = std::iter::once(turn).chain(self.proved_line(&next, false, turns - 1)).collect();
-                report.lines.push(Line::new(Score::Win(turns as u32), job.game.until_end(moves)));
+                report.lines.push(Line::new(Score::Win(turns as u32), task.game.until_end(moves)));
                 (report.depth, report.selective_depth, report.no_win_within) = (turns as u32, turns as u32, None);
                 report.best_move.get_or_insert(turn);
-                if report.lines.len() == job.multi_pv {
+                if report.lines.len() == task.multi_pv {
                     return report;
                 }
                 self.stamp(&mut report);

@@ -7,7 +7,6 @@ mod busy;
 mod clock;
 mod deepening;
 mod draws;
-mod job;
 mod limits;
 mod line;
 mod mate;
@@ -19,6 +18,7 @@ mod quiescence;
 mod report;
 mod score;
 mod selectivity;
+mod task;
 #[cfg(test)]
 mod tests;
 mod transposition;
@@ -30,13 +30,13 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use job::Job;
 pub use limits::{Control, Limits};
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use quick::{Finding, QuickSearcher};
+pub(crate) use quick::{QuickResult, QuickSearcher};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 pub use report::{Line, Report};
 pub use score::{MAX_DEPTH, Score};
+pub(crate) use task::SearchTask;
 use transposition::TranspositionTable;
 use tuning::Searchable;
 use worker::{Memory, Shared, Worker};
@@ -98,26 +98,26 @@ impl Searcher {
     }
 
     /// Searches, telling `observe` of every iteration but the last, whose report it returns.
-    pub fn run(&mut self, job: &Job, observe: &mut dyn FnMut(&Report)) -> Report {
-        with_cpu!(cpu => with_board!(&job.game.position().board, root => self.run_on(cpu, root, job, observe)))
+    pub fn run(&mut self, task: &SearchTask, observe: &mut dyn FnMut(&Report)) -> Report {
+        with_cpu!(cpu => with_board!(&task.game.position().board, root => self.run_on(cpu, root, task, observe)))
     }
 
     fn run_on<C: Cpu, G: Searchable>(
         &mut self,
         cpu: C,
         root: &G,
-        job: &Job,
+        task: &SearchTask,
         observe: &mut dyn FnMut(&Report),
     ) -> Report {
         self.table.begin_search();
-        let network = self.network_for(job.game.position().ruleset());
-        let shared = Shared::new(job, &self.table, &network, self.memories.len());
+        let network = self.network_for(task.game.position().ruleset());
+        let shared = Shared::new(task, &self.table, &network, self.memories.len());
         let (own, others) = self.memories.split_first_mut().expect("there is always one thread");
         let mut main = Worker::new(cpu, &shared, own, true);
         let mut team = Team { pool: self.pool.as_ref(), others };
 
-        let depth = job.limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
-        let mut report = match job.limits.mate {
+        let depth = task.limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
+        let mut report = match task.limits.mate {
             None => team.race(&mut main, observe, &|worker, observe| worker.deepen(root, depth as i32, observe)),
             Some(most) => team.find_mate(&mut main, root, most, observe),
         };
@@ -127,7 +127,7 @@ impl Searcher {
 }
 
 /// A whole search as one thread runs it.
-type Task<'a, C> = dyn Fn(&mut Worker<C>, &mut dyn FnMut(&Report)) -> Report + Sync + 'a;
+type ThreadSearch<'a, C> = dyn Fn(&mut Worker<C>, &mut dyn FnMut(&Report)) -> Report + Sync + 'a;
 
 /// The threads beside the caller's.
 struct Team<'a> {
@@ -144,16 +144,21 @@ impl Team<'_> {
         most: u32,
         observe: &mut dyn FnMut(&Report),
     ) -> Report {
-        let most = main.shared.job.limits.depth.map_or(most, |depth| depth.min(most));
+        let most = main.shared.task.limits.depth.map_or(most, |depth| depth.min(most));
         let fallback = main.deepen(root, most.min(FALLBACK_DEPTH) as i32, &mut |_| {});
         let proof = self.race(main, observe, &|worker, observe| worker.prove(root, most, observe));
         if proof.lines.is_empty() { Report { no_win_within: proof.no_win_within, ..fallback } } else { proof }
     }
 
-    /// Runs `task` on every thread. The first to complete it calls off the others, and its report is the result. If a
+    /// Runs `search` on every thread. The first to complete it calls off the others, and its report is the result. If a
     /// limit cuts them all off, the main thread's is.
-    fn race<C: Cpu>(&mut self, main: &mut Worker<C>, observe: &mut dyn FnMut(&Report), task: &Task<C>) -> Report {
-        let Some(pool) = self.pool else { return task(main, observe) };
+    fn race<C: Cpu>(
+        &mut self,
+        main: &mut Worker<C>,
+        observe: &mut dyn FnMut(&Report),
+        search: &ThreadSearch<C>,
+    ) -> Report {
+        let Some(pool) = self.pool else { return search(main, observe) };
         let (cpu, shared, first) = (main.cpu, main.shared, OnceLock::new());
         let own = pool.in_place_scope(|scope| {
             for memory in &mut *self.others {
@@ -162,14 +167,14 @@ impl Team<'_> {
                         return;
                     }
                     let mut helper = Worker::new(cpu, shared, memory, false);
-                    let report = task(&mut helper, &mut |_| {});
+                    let report = search(&mut helper, &mut |_| {});
                     if !helper.aborted && !shared.finished.swap(true, Relaxed) {
                         first.get_or_init(|| report);
                     }
                 });
             }
             let _call_off = SetOnDrop(&shared.finished);
-            task(main, observe)
+            search(main, observe)
         });
         first.into_inner().unwrap_or(own)
     }

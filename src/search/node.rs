@@ -182,7 +182,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// Whether guesses may cut the search short here.
     #[inline(always)]
     fn is_calm<G: Searchable>(&self, position: &G) -> bool {
-        self.shared.job.selective && !position.in_check()
+        self.shared.task.selective && !position.in_check()
     }
 
     /// Searches the steps, likeliest first, until one reaches beta. If none beats alpha, the step is still `table_step`.
@@ -210,7 +210,7 @@ impl<C: Cpu> Worker<'_, C> {
             }
             let Some(step) = picker.next() else { break };
             let guess = picker.guess().filter(|_| calm && alpha.abs() < PROVED);
-            if (!PV || self.shared.job.rough)
+            if (!PV || self.shared.task.rough)
                 && let Some(guess) = guess.filter(|guess| tuning.futility_prunes(depth, alpha - guess))
             {
                 // The guess stands for the steps that are skipped, so the node cannot count as lost.

@@ -4,11 +4,11 @@
 use std::io;
 use std::sync::Arc;
 
-use super::job::Job;
 use super::limits::{Control, Limits};
 use super::line::next_turn;
 use super::node::Window;
 use super::score::{self, Score};
+use super::task::SearchTask;
 use super::transposition::TranspositionTable;
 use super::tuning::Searchable;
 use super::variation::height;
@@ -28,7 +28,7 @@ pub struct QuickSearcher {
 }
 
 #[derive(Clone, Copy)]
-pub struct Finding {
+pub struct QuickResult {
     pub score: Score,
     /// `None` where the rules decide at a glance.
     pub turn: Option<Move>,
@@ -50,11 +50,11 @@ impl QuickSearcher {
     }
 
     /// Searches ever deeper, and stops after the first depth that brings it to so many nodes.
-    pub fn search(&mut self, game: &History, nodes: u64) -> Finding {
+    pub fn search(&mut self, game: &History, nodes: u64) -> QuickResult {
         self.table.begin_search();
         let limits = Limits::default();
-        let job = Job { rough: true, ..Job::plain(game, &[], &limits, &self.control) };
-        let shared = Shared::new(&job, &self.table, &self.network, 1);
+        let task = SearchTask { rough: true, ..SearchTask::plain(game, &[], &limits, &self.control) };
+        let shared = Shared::new(&task, &self.table, &self.network, 1);
         with_cpu!(cpu => with_board!(&game.position().board, root => {
             Worker::new(cpu, &shared, &mut self.memory, false).deepen_until(root, nodes)
         }))
@@ -62,7 +62,7 @@ impl QuickSearcher {
 }
 
 impl<C: Cpu> Worker<'_, C> {
-    fn deepen_until<G: Searchable>(&mut self, root: &G, nodes: u64) -> Finding {
+    fn deepen_until<G: Searchable>(&mut self, root: &G, nodes: u64) -> QuickResult {
         let mut value = 0;
         for depth in 1..=DEEPEST {
             value = self.search::<G, true>(root, depth, 0, Window::FULL);
@@ -70,6 +70,9 @@ impl<C: Cpu> Worker<'_, C> {
                 break;
             }
         }
-        Finding { score: Score::from_value(value), turn: next_turn(root, &mut self.variations.steps(height(root, 0))) }
+        QuickResult {
+            score: Score::from_value(value),
+            turn: next_turn(root, &mut self.variations.steps(height(root, 0))),
+        }
     }
 }

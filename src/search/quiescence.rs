@@ -43,7 +43,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// The best of `steps`, each a whole turn, and of `best`, which the mover can have without them.
     #[inline(always)]
     fn best_of<G: Searchable>(&mut self, position: &G, steps: &Steps, mut best: i32, ply: i32, window: Window) -> i32 {
-        let (static_score, may_skip) = (best, best > -INFINITE && self.shared.job.selective);
+        let (static_score, may_skip) = (best, best > -INFINITE && self.shared.task.selective);
         let mut picker = Picker::new();
         picker.fill(position, steps, Step::NONE, self.histories);
         while let Some(step) = picker.next() {

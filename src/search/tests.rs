@@ -15,8 +15,8 @@ fn searcher(threads: usize) -> Searcher {
 /// Searches, and checks that every line is legal and goes on no longer than the game.
 fn search(searcher: &mut Searcher, game: &History, limits: &Limits, multi_pv: usize, selective: bool) -> Report {
     let (turns, control) = (&game.position().legal_moves(), &Control::default());
-    let job = Job { multi_pv, selective, ..Job::plain(game, turns, limits, control) };
-    let report = searcher.run(&job, &mut |_| {});
+    let task = SearchTask { multi_pv, selective, ..SearchTask::plain(game, turns, limits, control) };
+    let report = searcher.run(&task, &mut |_| {});
     for line in &report.lines {
         let mut outcomes = game.outcomes_along(&line.moves).take(line.moves.len() - 1);
         assert!(game.outcome().is_some() || outcomes.all(|outcome| outcome.is_none()), "{game:?} {line:?}");
@@ -255,8 +255,8 @@ fn a_turn_that_allows_a_win_still_draws_if_it_repeats() {
     let mut before = repeating.clone();
     let turns = &[before.pop().unwrap()];
     let (limits, control) = (&mate(3), &Control::default());
-    let job = Job::plain(&before, turns, limits, control);
-    assert_eq!(searcher(1).run(&job, &mut |_| {}).no_win_within, Some(3));
+    let task = SearchTask::plain(&before, turns, limits, control);
+    assert_eq!(searcher(1).run(&task, &mut |_| {}).no_win_within, Some(3));
 }
 
 #[test]
@@ -291,8 +291,8 @@ fn a_symmetric_position_does_not_take_another_ones_proof() {
                 let game = &game("neutron7", fen, "");
                 let (turns, limits, control) =
                     (&[game.position().parse_move(turn).unwrap()], &mate(5), &Control::default());
-                let job = Job::plain(game, turns, limits, control);
-                searcher.run(&job, &mut |_| {}).no_win_within
+                let task = SearchTask::plain(game, turns, limits, control);
+                searcher.run(&task, &mut |_| {}).no_win_within
             },
         );
     assert_eq!(scores, [None, Some(5)]);

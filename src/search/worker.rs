@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::busy::BusyNodes;
 use super::clock::Clock;
 use super::draws::Draws;
-use super::job::Job;
 use super::ordering::HistoryScores;
 use super::report::Report;
+use super::task::SearchTask;
 use super::transposition::{Entry, TranspositionTable};
 use super::variation::Variations;
 use crate::eval::{Evaluate, Evaluator, Network};
@@ -20,12 +20,12 @@ use crate::system::cpu::Cpu;
 const POLL_INTERVAL: u64 = 1024;
 /// The nodes that a search which must finish may take in full once a limit is reached.
 pub const GRACE: u64 = 2048;
-/// The time between two calls of a job's `pulse`.
+/// The time between two calls of a task's `pulse`.
 const PULSE: Duration = Duration::from_secs(1);
 
 /// What all the threads of one search see.
 pub struct Shared<'a> {
-    pub job: &'a Job<'a>,
+    pub task: &'a SearchTask<'a>,
     pub table: &'a TranspositionTable,
     pub network: &'a Arc<Network>,
     pub clock: Clock,
@@ -36,9 +36,14 @@ pub struct Shared<'a> {
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(job: &'a Job<'a>, table: &'a TranspositionTable, network: &'a Arc<Network>, threads: usize) -> Self {
+    pub fn new(
+        task: &'a SearchTask<'a>,
+        table: &'a TranspositionTable,
+        network: &'a Arc<Network>,
+        threads: usize,
+    ) -> Self {
         let busy = BusyNodes::new(threads > 1);
-        Self { job, table, network, clock: job.clock(), busy, nodes: 0.into(), finished: false.into() }
+        Self { task, table, network, clock: task.clock(), busy, nodes: 0.into(), finished: false.into() }
     }
 }
 
@@ -85,7 +90,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             variations: &mut memory.variations,
             evaluator: Evaluator::renew(&mut memory.evaluator, shared.network),
             is_main,
-            draws: Draws::new(shared.job.game),
+            draws: Draws::new(shared.task.game),
             selective_depth: 0,
             aborted: false,
             may_abort: true,
@@ -108,10 +113,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// Shares the node count and checks every reason to stop.
     #[cold]
     pub fn poll(&mut self) {
-        let Shared { job, clock, nodes, .. } = self.shared;
+        let Shared { task, clock, nodes, .. } = self.shared;
         let counted = std::mem::take(&mut self.uncounted);
         let total = nodes.fetch_add(counted, Relaxed) + counted;
-        self.poll_at = job.limits.nodes.map_or(POLL_INTERVAL, |limit| limit.saturating_sub(total).min(POLL_INTERVAL));
+        self.poll_at = task.limits.nodes.map_or(POLL_INTERVAL, |limit| limit.saturating_sub(total).min(POLL_INTERVAL));
         if self.may_abort {
             self.aborted |= self.is_overdue();
         } else {
@@ -121,15 +126,15 @@ impl<'a, C: Cpu> Worker<'a, C> {
             let mut report = Report::default();
             self.stamp(&mut report);
             self.next_pulse = report.time + PULSE;
-            (job.pulse)(&report);
+            (task.pulse)(&report);
         }
     }
 
     fn is_overdue(&self) -> bool {
-        let Shared { job, clock, nodes, finished, .. } = self.shared;
-        let out_of_nodes = job.limits.nodes.is_some_and(|limit| nodes.load(Relaxed) >= limit);
-        let out_of_time = !job.control.is_pondering() && clock.has_run_out();
-        out_of_nodes || out_of_time || job.control.is_stopped() || finished.load(Relaxed) || (job.is_settled)()
+        let Shared { task, clock, nodes, finished, .. } = self.shared;
+        let out_of_nodes = task.limits.nodes.is_some_and(|limit| nodes.load(Relaxed) >= limit);
+        let out_of_time = !task.control.is_pondering() && clock.has_run_out();
+        out_of_nodes || out_of_time || task.control.is_stopped() || finished.load(Relaxed) || (task.is_settled)()
     }
 
     /// Accounts for work that cannot be aborted, worth so many nodes.

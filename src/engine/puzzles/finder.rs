@@ -8,7 +8,7 @@ use crate::engine::lines::after;
 use crate::error::EngineError;
 use crate::eval;
 use crate::rules::{History, Move, Position, Symmetry};
-use crate::search::{Control, Job, Limits, Line, Report, Score};
+use crate::search::{Control, Limits, Line, Report, Score, SearchTask};
 use crate::solve::tables::Value;
 
 /// The turns that do not lose at a glance, below which there is too little to choose from.
@@ -103,7 +103,7 @@ impl<'a> Finder<'a> {
         };
         (i32::from(turns) <= game.turns_until_draw()).then_some(())?;
         let limits = Limits { search_moves: vec![solution], ..Limits::default() };
-        let task = Job::plain(game, &limits.search_moves, &limits, self.control);
+        let task = SearchTask::plain(game, &limits.search_moves, &limits, self.control);
         let report = self.engine.tables.consult(&mut self.engine.searcher, &task, &mut |_| {});
         Some(report.ok()??.lines.swap_remove(0))
     }
@@ -124,7 +124,7 @@ impl<'a> Finder<'a> {
         };
         turns.iter().all(|&turn| turn == solution || fails(turn)).then_some(())?;
         let limits = Limits { mate: Some(most), nodes: Some(SHORTEST_NODES), ..Limits::default() };
-        let mut report = self.engine.searcher.run(&Job::plain(game, &[solution], &limits, control), &mut |_| {});
+        let mut report = self.engine.searcher.run(&SearchTask::plain(game, &[solution], &limits, control), &mut |_| {});
         Some(match (report.lines[0].score, report.no_win_within) {
             (Score::Win(_), None) => (report.lines.swap_remove(0), true),
             _ => (win, false),
@@ -134,7 +134,7 @@ impl<'a> Finder<'a> {
     /// Whether just one turn looks good.
     fn seems_forced(&mut self, game: &History, turns: &[Move], depth: u32) -> bool {
         let limits = Limits { depth: Some(depth), nodes: Some(SCREEN_NODES), ..Limits::default() };
-        let task = Job { multi_pv: 2, ..Job::plain(game, turns, &limits, self.control) };
+        let task = SearchTask { multi_pv: 2, ..SearchTask::plain(game, turns, &limits, self.control) };
         let report = self.engine.searcher.run(&task, &mut |_| {});
         let [best, second] = &report.lines[..] else { return false };
         best.score > Score::Centipawns(0) && second.score < Score::Centipawns(0)
@@ -147,7 +147,7 @@ impl<'a> Finder<'a> {
         };
         let mut note = |report: &Report| since = since.or(Some(report.depth)).filter(|_| sees(&report.lines[0]));
         self.engine.searcher.clear();
-        let last = self.engine.searcher.run(&Job::plain(game, turns, &limits, self.control), &mut note);
+        let last = self.engine.searcher.run(&SearchTask::plain(game, turns, &limits, self.control), &mut note);
         note(&last);
         since
     }

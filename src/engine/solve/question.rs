@@ -6,7 +6,7 @@ use crate::engine::from_proofs::known_win;
 use crate::engine::ranking::Ranking;
 use crate::engine::stock::Stock;
 use crate::rules::{Color, History};
-use crate::search::{Control, Job, Limits, Report, Score, Searcher};
+use crate::search::{Control, Limits, Report, Score, SearchTask, Searcher};
 use crate::solve::prover::{ProofIndex, Prover, Run, STRETCHES, Win};
 use crate::solve::tables::{Solution, TableError, Value};
 
@@ -30,7 +30,10 @@ impl Tools<'_> {
     /// The ordinary search of a game that is not over.
     pub(super) fn search(&mut self, game: &History, limits: &Limits) -> Report {
         let (turns, control) = (&game.position().legal_moves(), &Control::default());
-        self.searcher.run(&Job { is_settled: self.must_stop, ..Job::plain(game, turns, limits, control) }, &mut |_| {})
+        self.searcher.run(
+            &SearchTask { is_settled: self.must_stop, ..SearchTask::plain(game, turns, limits, control) },
+            &mut |_| {},
+        )
     }
 }
 

@@ -4,14 +4,19 @@ use std::cmp::Reverse;
 
 use super::Stock;
 use crate::rules::{Move, Position};
-use crate::search::{Job, Limits, Line, MAX_DEPTH, Report, Score, Searcher};
+use crate::search::{Limits, Line, MAX_DEPTH, Report, Score, SearchTask, Searcher};
 
 /// The search that chooses among drawing turns, and finds the short lines that are not in stock, takes a few milliseconds.
 const BRIEF_NODES: u64 = 4000;
 
 /// The known lines, and the search's for the turns that are not known if they may be among the best. `None` if the stock
 /// does not have the position, or its values may not hold in this game.
-pub fn consult(stock: &Stock, searcher: &mut Searcher, task: &Job, observe: &mut dyn FnMut(&Report)) -> Option<Report> {
+pub fn consult(
+    stock: &Stock,
+    searcher: &mut Searcher,
+    task: &SearchTask,
+    observe: &mut dyn FnMut(&Report),
+) -> Option<Report> {
     let game = task.game;
     if task.limits.mate.is_some() || !game.seen_twice().is_empty() {
         return None;
@@ -45,11 +50,11 @@ pub fn consult(stock: &Stock, searcher: &mut Searcher, task: &Job, observe: &mut
     let observe = &mut |report: &Report| observe(&merged(report));
     if !is_settled {
         let multi_pv = (wanted - wins).min(unknown.len());
-        return Some(merged(&searcher.run(&Job { turns: &unknown, multi_pv, ..*task }, observe)));
+        return Some(merged(&searcher.run(&SearchTask { turns: &unknown, multi_pv, ..*task }, observe)));
     }
     let turns: Vec<Move> = known.iter().map(|line| line.moves[0]).collect();
     let limits = &Limits { nodes: Some(task.limits.nodes.unwrap_or(u64::MAX).min(BRIEF_NODES)), ..task.limits.clone() };
-    let report = merged(&searcher.run(&Job { turns: &turns, limits, multi_pv: turns.len(), ..*task }, observe));
+    let report = merged(&searcher.run(&SearchTask { turns: &turns, limits, multi_pv: turns.len(), ..*task }, observe));
     let depth = task.limits.depth.unwrap_or(report.lines[0].moves.len() as u32).min(MAX_DEPTH as u32).max(report.depth);
     Some(Report { depth, selective_depth: report.selective_depth.max(depth), ..report })
 }

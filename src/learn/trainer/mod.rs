@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use super::gate::Gate;
 use super::plan::Plan;
-use super::self_play::{Known, Labelling, Lesson, PATIENCE, SelfPlay};
-use super::work_folder::{Role, RunRecord, Subject, WorkFolder};
+use super::self_play::{Known, Labelling, Lesson, PATIENCE, SelfPlayer};
+use super::work_folder::{Role, RunRecord, RunSubject, WorkFolder};
 use super::{Rng, Sample, TrainError};
 use crate::eval::{Layout, Network};
 use crate::rules::{History, Position};
@@ -83,7 +83,7 @@ pub struct TrainProgress {
 
 /// What a stretch has left behind.
 #[non_exhaustive]
-pub struct Outcome {
+pub struct TrainOutcome {
     /// The run so far.
     pub progress: TrainProgress,
     /// The file of its best network.
@@ -97,30 +97,30 @@ struct Stretch<'a> {
     training: &'a Training<'a>,
     folder: WorkFolder,
     began: Instant,
-    players: Vec<SelfPlay>,
+    players: Vec<SelfPlayer>,
     observe: &'a (dyn Fn(TrainProgress) + Sync),
 }
 
 impl Start {
     /// A name for the work folder of the run that begins so, which differs from any other run's.
     pub fn run_name(&self, position: &Position) -> String {
-        let Subject { rules, position, from } = self.subject(position);
+        let RunSubject { rules, position, from } = self.subject(position);
         format!("{:016x}", short_digest([rules, position, from].join("\n").as_bytes()))
     }
 
-    fn subject(&self, position: &Position) -> Subject {
-        Subject { rules: position.ruleset().identity(), position: position.to_string(), from: self.choice.clone() }
+    fn subject(&self, position: &Position) -> RunSubject {
+        RunSubject { rules: position.ruleset().identity(), position: position.to_string(), from: self.choice.clone() }
     }
 }
 
 impl Training<'_> {
     /// Trains until the time is up or it is stopped. `observe` is told after each generation.
-    pub fn run(&self, observe: &(dyn Fn(TrainProgress) + Sync)) -> Result<Outcome, TrainError> {
+    pub fn run(&self, observe: &(dyn Fn(TrainProgress) + Sync)) -> Result<TrainOutcome, TrainError> {
         let (began, layout) = (Instant::now(), Layout::of(self.position.ruleset()));
         self.refuse_decided_game()?;
         self.destination.claim(layout)?;
         let folder = WorkFolder::open(&self.work, self.start.subject(&self.position), layout)?;
-        let player = |_| SelfPlay::new(&self.start.network, Rng::from_rng(&mut rand::rng()));
+        let player = |_| SelfPlayer::new(&self.start.network, Rng::from_rng(&mut rand::rng()));
         let players = (0..self.threads).map(player).collect::<Result<_, _>>()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         pool.install(|| Stretch { training: self, folder, began, players, observe }.run())
@@ -162,7 +162,7 @@ impl Destination {
 }
 
 impl Stretch<'_> {
-    fn run(mut self) -> Result<Outcome, TrainError> {
+    fn run(mut self) -> Result<TrainOutcome, TrainError> {
         let mut joined = true;
         loop {
             if let Some(record_file) = self.folder.try_to_lead()? {
@@ -179,7 +179,7 @@ impl Stretch<'_> {
         let delivered = self.deliver(&self.network(Role::Best)?, &start, 1.0)?;
         let network =
             if delivered { self.training.destination.path.clone() } else { self.folder.network_path(Role::Best) };
-        Ok(Outcome { progress: self.progress(&self.record()?, joined), network, delivered })
+        Ok(TrainOutcome { progress: self.progress(&self.record()?, joined), network, delivered })
     }
 
     fn play_for_the_leader(&mut self) -> Result<(), TrainError> {
@@ -201,7 +201,7 @@ impl Stretch<'_> {
     ) -> Result<Vec<Sample>, TrainError> {
         let Training { position, known, control, threads, .. } = *self.training;
         let (lesson, end) = (Lesson { start: position, labelling, known }, Instant::now() + time);
-        let play = |player: &mut SelfPlay| {
+        let play = |player: &mut SelfPlayer| {
             player.searcher.set_network(network);
             let (mut samples, mut games) = (Vec::new(), 0);
             while (samples.is_empty() || Instant::now() < end && !control.is_stopped())

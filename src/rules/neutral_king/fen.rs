@@ -1,7 +1,7 @@
 //! A Neutral King Chess board from FEN and back.
 
 use super::{Board, FIFTY_MOVES, Man, attacks};
-use crate::rules::fen::{self, Fields, Flaw, Grid, Reading};
+use crate::rules::fen::{self, FenFlaw, Fields, Grid, Reading};
 use crate::rules::keys::Switches;
 use crate::rules::{Color, Describe, Game, Outcome, Reason, Square, Tactics, squares};
 
@@ -11,7 +11,7 @@ const LETTERS: [char; 4] = ['p', 'n', 'b', 'r'];
 
 impl Board {
     /// Reads the ko, en passant and clock fields, and validates the position.
-    pub(in crate::rules) fn read(fen: &mut Reading) -> Result<Self, Flaw> {
+    pub(in crate::rules) fn read(fen: &mut Reading) -> Result<Self, FenFlaw> {
         let (side, Switches { ko: ko_rule, double_step, .. }) = (fen.side, fen.ruleset.switches());
         let mut board = Self {
             colors: [0; 2],
@@ -29,7 +29,7 @@ impl Board {
         board.place_men(fen)?;
         let fields = &mut fen.fields;
         if board.attackers(board.king, board.all_men()) & board.men(side) != 0 {
-            return Err(Flaw::KingAttackedByMover(side));
+            return Err(FenFlaw::KingAttackedByMover(side));
         }
 
         let empty = !(board.all_men() | board.king.bit());
@@ -51,14 +51,14 @@ impl Board {
         Ok(board)
     }
 
-    fn place_men(&mut self, fen: &Reading) -> Result<(), Flaw> {
+    fn place_men(&mut self, fen: &Reading) -> Result<(), FenFlaw> {
         for (color, last_rank) in [(Color::White, 7), (Color::Black, 0)] {
             for (man, letter) in Man::ALL.into_iter().zip(LETTERS) {
                 squares(fen.grid.all(fen::cased(letter, color))).for_each(|square| self.toggle(color, man, square));
             }
             let pawns = self.men(color) & self.all(Man::Pawn);
             if let Some(square) = squares(pawns).find(|square| square.rank() == last_rank) {
-                return Err(Flaw::PawnOnLastRank(square));
+                return Err(FenFlaw::PawnOnLastRank(square));
             }
             fen.pieces("p", color, "pawns")?;
             fen.pieces("pnbr", color, "men")?;
@@ -91,12 +91,12 @@ impl Describe for Board {
 }
 
 /// Checks every letter. The king belongs to neither side, so it may be written in either case.
-fn find_king(grid: &Grid) -> Result<Square, Flaw> {
+fn find_king(grid: &Grid) -> Result<Square, FenFlaw> {
     for (square, letter) in grid.cells() {
         match letter.to_ascii_lowercase() {
-            'q' => return Err(Flaw::Queen(square)),
+            'q' => return Err(FenFlaw::Queen(square)),
             lower if LETTERS.contains(&lower) || lower == KING || lower == fen::EMPTY => {}
-            _ => return Err(Flaw::UnknownPiece { letter, square, known: "P, N, B, R and k" }),
+            _ => return Err(FenFlaw::UnknownPiece { letter, square, known: "P, N, B, R and k" }),
         }
     }
     fen::only(grid.all(KING) | grid.all(KING.to_ascii_uppercase()), "king")
@@ -107,7 +107,7 @@ fn optional_square(
     field: &'static str,
     expected: &'static str,
     allowed: u64,
-) -> Result<Option<Square>, Flaw> {
+) -> Result<Option<Square>, FenFlaw> {
     fields.read(field, expected, |text| match text {
         "-" => Some(None),
         _ => Square::parse(text.as_bytes()).filter(|square| square.bit() & allowed != 0).map(Some),

@@ -1,7 +1,7 @@
 //! A Neutron board from FEN and back.
 
 use super::{Board, Kind, Shape};
-use crate::rules::fen::{self, Flaw, Reading};
+use crate::rules::fen::{self, FenFlaw, Reading};
 use crate::rules::zobrist::KeyPair;
 use crate::rules::{Color, Describe, Game, Outcome, Raw, RawPosition, Reason, Ruleset, Square};
 
@@ -12,7 +12,7 @@ const NAMES: [&str; 4] = ["Hoppers", "Castles", "Knights", "pawns"];
 
 impl<S: Shape> Board<S> {
     /// Reads the phase field and validates the position.
-    pub(in crate::rules) fn read(fen: &mut Reading) -> Result<Self, Flaw> {
+    pub(in crate::rules) fn read(fen: &mut Reading) -> Result<Self, FenFlaw> {
         let terrain = fen.ruleset.terrain();
         let (letters, known) = if terrain.fairies { ("PpHhCcNn*", "P, H, C, N and *") } else { ("Pp*", "P, p and *") };
         fen.check_letters(letters, known)?;

@@ -10,13 +10,13 @@ const OFFERED: usize = 3;
 
 /// The position as the writer of a text sees it. Squares come in as the board numbers them, and go out as the text does.
 #[derive(Clone, Copy)]
-pub(crate) struct Viewpoint {
+pub(crate) struct WritersView {
     pub position: Position,
     /// Whether the text numbers the ranks from the other end.
     pub reversed: bool,
 }
 
-impl Viewpoint {
+impl WritersView {
     /// Turns the board's square into the text's, or back. A square beyond the last rank stays as it is.
     pub fn square(&self, square: Square) -> Square {
         let rank = (self.position.ruleset().ranks() - 1).checked_sub(square.rank()).filter(|_| self.reversed);

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::rules::keys::{KEYS, Key};
+use crate::rules::keys::{KEYS, RuleKey};
 use crate::rules::{Ruleset, Unplayable, Variant};
 use crate::system::text::excerpt;
 
@@ -63,7 +63,7 @@ impl<'a> Section<'a> {
     /// The variant that has these keys, and otherwise `base`'s.
     pub fn derive(&self, base: Ruleset) -> Result<Ruleset, Refusal> {
         let mut switches = base.switches();
-        for (entry, key) in self.entries.iter().filter_map(|entry| Some((entry, Key::named(entry.key)?))) {
+        for (entry, key) in self.entries.iter().filter_map(|entry| Some((entry, RuleKey::named(entry.key)?))) {
             if !key.families.contains(&base.family()) {
                 return Err(entry.refuse(format!("{} has no meaning in a variant of {base}", key.name)));
             }

@@ -20,7 +20,7 @@ pub use self::five::{FULL_PAWNS, TableKind};
 pub use self::general::Size;
 pub use self::neutreeko::Neutreeko;
 pub use self::solution::Solution;
-pub use self::table::{Summary, Table, Tick};
+pub use self::table::{Table, TableSummary, Tick};
 pub use self::value::{Count, Value, longest_win};
 use crate::system::cpu::{Cpu, with_cpu};
 

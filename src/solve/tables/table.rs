@@ -18,7 +18,7 @@ pub struct Table(Box<dyn Whole>);
 
 /// What each format gives beside its values.
 pub(super) trait Whole: Solution {
-    fn summary(&self) -> Summary;
+    fn summary(&self) -> TableSummary;
     fn verify_checksums(&self, tick: Tick) -> Result<(), Problem>;
     fn verify_sample(&self, samples: u64, tick: Tick) -> Result<(), Problem>;
     fn verify_all(&self, tick: Tick) -> Result<(), Problem>;
@@ -27,7 +27,7 @@ pub(super) trait Whole: Solution {
 /// What a table holds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Summary {
+pub struct TableSummary {
     /// The variant that it was built for.
     pub game: Ruleset,
     /// The pawns a side, in a table of one of the 5×5 games.
@@ -134,7 +134,7 @@ impl Table {
     }
 
     /// Its game, its size and its counts.
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self) -> TableSummary {
         self.0.summary()
     }
 

@@ -15,7 +15,7 @@ use super::AssessRequest;
 use crate::engine::Engine;
 use crate::engine::wording::in_turns;
 use crate::rules::{Color, History, Move, Outcome};
-use crate::search::{Control, Job, Limits, Line, Score};
+use crate::search::{Control, Limits, Line, Score, SearchTask};
 
 /// In so many turns from the start, a player draws lots among the best few.
 const VARIED_TURNS: usize = 8;
@@ -106,7 +106,9 @@ fn play(
         let nodes = Some(rng.random_range(nodes.div_ceil(2)..=nodes.saturating_add(nodes / 2)));
         let (turns, limits) = (game.position().legal_moves(), Limits { nodes, ..Limits::default() });
         let multi_pv = if game.moves().len() < before + VARIED_TURNS { CANDIDATES.min(turns.len()) } else { 1 };
-        let report = engine.searcher.run(&Job { multi_pv, ..Job::plain(&game, &turns, &limits, control) }, &mut |_| {});
+        let report = engine
+            .searcher
+            .run(&SearchTask { multi_pv, ..SearchTask::plain(&game, &turns, &limits, control) }, &mut |_| {});
         if control.is_stopped() {
             return None;
         }

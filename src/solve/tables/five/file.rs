@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::board::{Squares, TableKind, is_canonical, place};
 use super::codec::{MAX_WORDS, Model};
-use super::index::{FULL_PAWNS, Index, Setup};
+use super::index::{FULL_PAWNS, Index, Placement};
 use crate::solve::tables::bytes::{CHECKSUM, field, open, read_at, read_start, seal, unseal};
 use crate::solve::tables::error::Problem;
 use crate::solve::tables::value::{Code, Count, MAX_CODES, Value};
@@ -29,7 +29,7 @@ pub struct Header {
     pub finished: bool,
     pub file_len: u64,
     /// A position with the longest win.
-    pub longest: Setup,
+    pub longest: Placement,
     /// By distance, from 0.
     pub counts: Vec<Count>,
 }
@@ -45,7 +45,7 @@ impl Header {
         bytes.extend(VERSION.to_le_bytes());
         bytes.extend([self.kind as u8, self.pawns, u8::from(self.finished), 0]);
         bytes.extend(self.file_len.to_le_bytes());
-        let Setup { mover, waiter, neutron } = self.longest;
+        let Placement { mover, waiter, neutron } = self.longest;
         bytes.extend([mover, waiter, neutron, self.counts.len() as u32].map(u32::to_le_bytes).as_flattened());
         seal(&mut bytes, 0, 0);
         bytes.extend(self.counts.iter().flat_map(|count| [count.won, count.lost]).flat_map(u64::to_le_bytes));
@@ -91,7 +91,7 @@ impl Reader {
     }
 
     /// The value of a canonical position with the neutron on a contested square.
-    pub fn read(&self, setup: Setup) -> Result<Value, Problem> {
+    pub fn read(&self, setup: Placement) -> Result<Value, Problem> {
         let block = self.read_block(setup.pawns())?;
         let row = place(self.header.kind.contested(setup.pawns()), setup.neutron.ilog2() as usize);
         let packed = block.rows().nth(row).expect("a block has a row for each contested square");
@@ -160,6 +160,6 @@ fn read_fixed(file: &File) -> Result<(Header, usize), Problem> {
     let kind =
         *TableKind::ALL.get(usize::from(kind)).filter(|_| is_sound).ok_or(Problem::Damaged("its header is unsound"))?;
     Problem::check_length(file.metadata()?.len(), file_len)?;
-    let longest = Setup { mover, waiter, neutron };
+    let longest = Placement { mover, waiter, neutron };
     Ok((Header { kind, pawns, finished: finished == 1, file_len, longest, counts: Vec::new() }, distances as usize))
 }

@@ -8,7 +8,7 @@ use tempfile::tempdir;
 
 use super::board::{Each, Squares, is_canonical};
 use super::file::{ENTRY, FIXED};
-use super::index::Setup;
+use super::index::Placement;
 use super::{Solver, TableKind, save};
 use crate::solve::tables::bytes::seal;
 use crate::solve::tables::{Build, Solution, Table, path_in};
@@ -65,7 +65,7 @@ pub fn table(input: &[u8]) {
     }
     let Ok(Some(table)) = Table::open(dir.path(), KIND.ruleset()) else { return };
     for neutron in Each(KIND.contested(pawns)) {
-        let start = KIND.ruleset().position(&Setup::new(pawns, neutron, 1).fen()).unwrap();
+        let start = KIND.ruleset().position(&Placement::new(pawns, neutron, 1).fen()).unwrap();
         if let (Ok(Some(ranked)), Ok(Some(line))) = (table.rank(&start), table.line(&start, &mut |_| 0, &|| true)) {
             assert_eq!(ranked.len(), start.legal_moves().len());
             assert!(

@@ -77,13 +77,13 @@ pub fn subsets(size: u32, of: u32) -> impl Iterator<Item = u32> + Clone {
 
 /// A board seen by the side to move, whose goal is the first rank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Setup {
+pub struct Placement {
     pub mover: Squares,
     pub waiter: Squares,
     pub neutron: Squares,
 }
 
-impl Setup {
+impl Placement {
     pub fn new(pawns: Squares, neutron: usize, colouring: u32) -> Self {
         let mover = Each(pawns).enumerate().map(|(i, square)| (colouring >> i & 1) << square).sum();
         Self { mover, waiter: pawns ^ mover, neutron: 1 << neutron }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::board::{MIDDLE, TableKind};
 use super::file::{Header, Reader};
-use super::index::{FULL_PAWNS, Setup};
+use super::index::{FULL_PAWNS, Placement};
 use crate::rules::Position;
 use crate::solve::tables::error::Problem;
 use crate::solve::tables::solution::{Solution, Values};
@@ -54,7 +54,7 @@ impl TableKind {
 }
 
 fn has_pawns(position: &Position, each: u8) -> bool {
-    let Setup { mover, waiter, .. } = Setup::of(position);
+    let Placement { mover, waiter, .. } = Placement::of(position);
     [mover, waiter].map(u32::count_ones) == [u32::from(each); 2]
 }
 
@@ -63,11 +63,11 @@ pub trait Stored {
     fn kind(&self) -> TableKind;
 
     /// The value of a canonical position with the neutron on a contested square.
-    fn stored(&self, setup: Setup) -> Result<Value, Problem>;
+    fn stored(&self, setup: Placement) -> Result<Value, Problem>;
 
     /// The value of a position with the neutron off the home ranks and due to move.
     #[inline(always)]
-    fn with_neutron_due(&self, setup: Setup) -> Result<Value, Problem> {
+    fn with_neutron_due(&self, setup: Placement) -> Result<Value, Problem> {
         let contested = setup.neutron & self.kind().contested(setup.pawns()) != 0;
         if contested { self.stored(setup.canonical()) } else { Ok(Value::Win(1)) }
     }
@@ -75,7 +75,7 @@ pub trait Stored {
 
 impl<S: Stored> Values for S {
     fn value(&self, position: &Position) -> Result<Value, Problem> {
-        let setup = Setup::of(position);
+        let setup = Placement::of(position);
         if setup.neutron & MIDDLE != 0 && position.neutron_due() {
             self.with_neutron_due(setup)
         } else {
@@ -89,7 +89,7 @@ impl Stored for Reader {
         self.header.kind
     }
 
-    fn stored(&self, setup: Setup) -> Result<Value, Problem> {
+    fn stored(&self, setup: Placement) -> Result<Value, Problem> {
         self.read(setup)
     }
 }

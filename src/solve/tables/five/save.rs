@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::board::Each;
 use super::codec::{Model, Trainer};
 use super::file::{ENTRY, Header};
-use super::index::{Setup, take};
+use super::index::{Placement, take};
 use super::solver::Solver;
 use crate::solve::tables::bytes::seal;
 use crate::solve::tables::value::{Value, longest_win};
@@ -25,7 +25,7 @@ pub fn save(solver: &Solver, finished: bool, file: &mut File, progress: impl Fn(
     let plan = &solver.plan;
     let model = train(solver);
     let (kind, pawns, counts) = (plan.kind, plan.index.pawns, solver.counts.clone());
-    let mut header = Header { kind, pawns, finished, file_len: 0, longest: Setup::default(), counts };
+    let mut header = Header { kind, pawns, finished, file_len: 0, longest: Placement::default(), counts };
     file.seek(SeekFrom::Start((header.to_bytes(&model).len() + (plan.sets.len() + 1) * ENTRY) as u64))?;
 
     let (mut directory, mut end, mut longest) = (Vec::new(), 0, None);
@@ -72,7 +72,7 @@ struct Part {
     blocks: Vec<u8>,
     lengths: Vec<u32>,
     /// The first position among them with the game's longest win.
-    longest: Option<Setup>,
+    longest: Option<Placement>,
 }
 
 #[inline(always)]
@@ -89,7 +89,7 @@ fn pack(solver: &Solver, model: &Model, sets: Range<usize>) -> Part {
             part.blocks[start + i] = model.pack(&codes, &mut part.blocks);
             if part.longest.is_none() && longest.is_some_and(|longest| codes.contains(&longest)) {
                 let found = codes.iter().zip(&plan.index.colourings).find(|(code, _)| Some(**code) == longest);
-                part.longest = found.map(|(_, &colouring)| Setup::new(pawns, neutron, colouring));
+                part.longest = found.map(|(_, &colouring)| Placement::new(pawns, neutron, colouring));
             }
         }
         if !rows.is_empty() {

@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use tempfile::{TempDir, tempdir};
 
 use super::board::{Each, MIDDLE, to_grid};
-use super::index::{Index, Setup};
+use super::index::{Index, Placement};
 use super::probe::Stored;
 use super::unpacked::Unpacked;
 use super::*;
@@ -57,10 +57,10 @@ fn position(variant: impl Into<Ruleset>, fen: &str) -> Position {
 }
 
 /// Every board with the neutron off the home ranks.
-fn setups(pawns: u8) -> Vec<Setup> {
+fn setups(pawns: u8) -> Vec<Placement> {
     let index = Index::new(pawns);
     let rows = index.sets().flat_map(|set| Each(MIDDLE & !set).map(move |neutron| (set, neutron)));
-    rows.flat_map(|(set, neutron)| index.colourings.iter().map(move |&c| Setup::new(set, neutron, c))).collect()
+    rows.flat_map(|(set, neutron)| index.colourings.iter().map(move |&c| Placement::new(set, neutron, c))).collect()
 }
 
 #[test]

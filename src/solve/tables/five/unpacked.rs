@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::board::{Each, MIDDLE, Squares, TableKind, from_grid_flipped, images, is_canonical, place, to_grid};
 use super::file::Reader;
-use super::index::Setup;
+use super::index::Placement;
 use super::probe::Stored;
 use crate::rules::neutron::{Board, RunTime, Shape};
 use crate::rules::{Game, Square, Steps, Tactics, Verdict};
@@ -40,7 +40,7 @@ impl<'a> Unpacked<'a> {
                     // The neutron reaches one square from several.
                     let mut halfway_values = [None; 64];
                     for (row, neutron) in Each(neutrons).enumerate() {
-                        let setup = Setup::new(pawns, neutron, colouring);
+                        let setup = Placement::new(pawns, neutron, colouring);
                         let stored = Value::from_code(codes[row * index.colourings.len() + column]);
                         let derived = self.derive(shape, setup, &mut halfway_values)?;
                         if stored != derived {
@@ -55,7 +55,12 @@ impl<'a> Unpacked<'a> {
 
     /// `halfway_values` has what is known for these pawns with a pawn to move, by the neutron's square.
     #[inline(always)]
-    fn derive(&self, shape: RunTime, setup: Setup, halfway_values: &mut [Option<Value>; 64]) -> Result<Value, Problem> {
+    fn derive(
+        &self,
+        shape: RunTime,
+        setup: Placement,
+        halfway_values: &mut [Option<Value>; 64],
+    ) -> Result<Value, Problem> {
         let neutron = Square::from_index(to_grid(setup.neutron).ilog2() as usize);
         best_of(
             &Board::of_pawns(shape, to_grid(setup.mover), to_grid(setup.waiter), neutron),
@@ -74,7 +79,7 @@ impl<'a> Unpacked<'a> {
     #[inline(always)]
     fn for_black(&self, board: &Board<RunTime>) -> Result<Value, Problem> {
         let [mover, waiter, neutron] = [board.ours, board.theirs, board.neutral().bit()].map(from_grid_flipped);
-        self.with_neutron_due(Setup { mover, waiter, neutron })
+        self.with_neutron_due(Placement { mover, waiter, neutron })
     }
 
     pub fn counts(&self, sets: &[Squares]) -> Vec<Count> {
@@ -101,7 +106,7 @@ impl Stored for Unpacked<'_> {
     }
 
     #[inline(always)]
-    fn stored(&self, setup: Setup) -> Result<Value, Problem> {
+    fn stored(&self, setup: Placement) -> Result<Value, Problem> {
         let index = &self.reader.index;
         let row = place(self.kind().contested(setup.pawns()), setup.neutron.ilog2() as usize);
         let entry = row * index.colourings.len() + index.colouring_number(setup.colouring());

@@ -6,17 +6,17 @@ use rayon::prelude::*;
 
 use super::board::{Each, Squares};
 use super::file::VERSION;
-use super::index::Setup;
+use super::index::Placement;
 use super::probe::Table;
 use super::unpacked::Unpacked;
 use crate::solve::tables::error::Problem;
 use crate::solve::tables::solution::Values;
-use crate::solve::tables::table::{Summary, Tick, Whole};
+use crate::solve::tables::table::{TableSummary, Tick, Whole};
 
 impl Whole for Table {
-    fn summary(&self) -> Summary {
+    fn summary(&self) -> TableSummary {
         let (header, game) = (self.header(), self.header().kind.ruleset());
-        Summary {
+        TableSummary {
             game,
             pawns: Some(header.pawns),
             file: Some((VERSION, header.file_len)),
@@ -40,7 +40,7 @@ impl Whole for Table {
             let setup = loop {
                 let pawns = sets[rng.random_range(..sets.len())];
                 if let Some(neutron) = Each(kind.contested(pawns)).choose(&mut rng) {
-                    break Setup::new(pawns, neutron, colouring);
+                    break Placement::new(pawns, neutron, colouring);
                 }
             };
             let position = kind.ruleset().position(&setup.fen()).expect("every setup is a legal position");

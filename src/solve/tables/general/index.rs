@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::numbering::Numbering;
+use super::numbering::SetRanking;
 use super::scope::Scope;
 use super::{LANES, ones};
 use crate::rules::neutreeko::has_row;
@@ -24,7 +24,7 @@ pub struct Index {
 /// The positions with one player to move.
 pub struct Side {
     pub mover: Color,
-    pub numbering: Numbering,
+    pub numbering: SetRanking,
     /// The squares of each of the mover's armies.
     pub taken: Vec<u64>,
     /// The waiter's armies, in the order that they have as the mover's on the other side.

@@ -37,12 +37,12 @@ pub fn arrangements(mut free: u32, counts: &[u32]) -> f64 {
 /// Each kind of piece is a digit of an army's number: the rank of its set among the squares that the kinds before it
 /// leave free. Sets are ranked in rising order of their bits.
 #[derive(Clone, Copy)]
-pub struct Numbering {
+pub struct SetRanking {
     pub squares: u64,
     pub counts: [u32; 4],
 }
 
-impl Numbering {
+impl SetRanking {
     /// How many armies there are.
     pub fn len(&self) -> usize {
         arrangements(self.squares.count_ones(), &self.counts) as usize

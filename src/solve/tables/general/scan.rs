@@ -42,13 +42,13 @@ impl Targets {
 }
 
 /// The targets of some groups of waiting armies, in the order of the tiles that move into them.
-pub struct View<'a> {
+pub struct TargetOrder<'a> {
     tiles: Vec<&'a Targets>,
     first_group: usize,
     tiles_a_group: usize,
 }
 
-impl<'a> View<'a> {
+impl<'a> TargetOrder<'a> {
     pub fn new(index: &Index, side: usize, first_group: usize, tiles: Vec<&'a Targets>) -> Self {
         Self { tiles, first_group, tiles_a_group: index.sides[index.other(side)].groups.len() }
     }
@@ -68,7 +68,7 @@ fn row_after<'a>(group: &[&'a Targets], next: u32) -> (&'a [Mask], u64) {
 
 /// What a scan decides.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
+pub enum ScanKind {
     /// The positions with no turn at all.
     Stuck,
     /// Those in which every turn gives the opponent the game on the spot.
@@ -82,9 +82,9 @@ pub enum Aim {
 pub struct Scan<'a> {
     index: &'a Index,
     plan: &'a Plan,
-    view: &'a View<'a>,
+    view: &'a TargetOrder<'a>,
     targets: &'a [&'a Targets],
-    aim: Aim,
+    aim: ScanKind,
     /// For each route, the waiting armies that leave it free, and those of them that also have its blocker.
     lanes: Vec<[Mask; 2]>,
     /// With the neutron moved, the positions that have a piece move into the targets.
@@ -93,14 +93,14 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     #[inline(always)]
-    pub fn new(index: &'a Index, plan: &'a Plan, view: &'a View<'a>, tile: &Tile, aim: Aim) -> Self {
+    pub fn new(index: &'a Index, plan: &'a Plan, view: &'a TargetOrder<'a>, tile: &Tile, aim: ScanKind) -> Self {
         let (group, mut lanes) = (&index.sides[tile.side].groups[tile.group], Vec::with_capacity(plan.routes.len()));
         for route in &plan.routes {
             let free = !group.touching(route.way.empty) & !group.finished;
             lanes.push([free, free & group.touching(route.way.blocker)]);
         }
         let mut halfway = [Mask::EMPTY; MAX_SLOTS + 1];
-        halfway[WRONG_RANK] = Mask::splat(aim == Aim::Stuck);
+        halfway[WRONG_RANK] = Mask::splat(aim == ScanKind::Stuck);
         Self { index, plan, view, targets: view.group(tile.group), aim, lanes, halfway }
     }
 
@@ -114,7 +114,7 @@ impl<'a> Scan<'a> {
             return 0;
         }
         self.halfway[..open.len()].fill(Mask::EMPTY);
-        let mut reached = self.move_pieces(moves, wanted) | u64::from(self.aim == Aim::Stuck) << WRONG_RANK;
+        let mut reached = self.move_pieces(moves, wanted) | u64::from(self.aim == ScanKind::Stuck) << WRONG_RANK;
         if !shoves.is_empty() {
             self.shove(row.group, shoves, wanted, ones(sources).fold(Mask::EMPTY, |lanes, slot| lanes | open[slot]));
             reached |= wanted;
@@ -124,7 +124,7 @@ impl<'a> Scan<'a> {
         for slot in ones(sources) {
             let can_reach = self.plan.neutron_targets[slot] & reached != 0;
             let reaching = if can_reach { self.move_neutron(slot, own) } else { Mask::EMPTY };
-            decided[slot] = open[slot] & if self.aim == Aim::Won { reaching } else { !reaching };
+            decided[slot] = open[slot] & if self.aim == ScanKind::Won { reaching } else { !reaching };
             found |= u64::from(decided[slot].any()) << slot;
         }
         found
@@ -138,7 +138,7 @@ impl<'a> Scan<'a> {
         let targets = |slots| targets_of(slots) & self.plan.free_slots[army];
         let all = targets(open_slots);
         // A position is lost only when its last escape has just closed. For wins, each move looks for news itself.
-        if self.aim != Aim::Lost || !shoves.is_empty() {
+        if self.aim != ScanKind::Lost || !shoves.is_empty() {
             return (open_slots, all);
         }
         let mut news = 0;
@@ -155,7 +155,7 @@ impl<'a> Scan<'a> {
     /// Fills `halfway` for the `wanted` slots, and returns those that may have got something.
     #[inline(always)]
     fn move_pieces(&mut self, moves: &[ArmyMove], wanted: u64) -> u64 {
-        let (all_count, mut reached) = (if self.aim == Aim::Won { 0 } else { !0 }, 0);
+        let (all_count, mut reached) = (if self.aim == ScanKind::Won { 0 } else { !0 }, 0);
         for step in moves {
             let (route, (after, news)) =
                 (&self.plan.routes[usize::from(step.route)], row_after(self.targets, step.next));
@@ -177,7 +177,7 @@ impl<'a> Scan<'a> {
     /// so is done one lane at a time.
     #[inline(always)]
     fn shove(&mut self, group: usize, shoves: &[ArmyMove], wanted: u64, open_lanes: Mask) {
-        let all_count = if self.aim == Aim::Won { 0 } else { !0 };
+        let all_count = if self.aim == ScanKind::Won { 0 } else { !0 };
         for step in shoves {
             let (route, [free, blocked]) =
                 (&self.plan.routes[usize::from(step.route)], self.lanes[usize::from(step.route)]);

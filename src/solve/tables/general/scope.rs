@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::numbering::{Numbering, arrangements};
+use super::numbering::{SetRanking, arrangements};
 use super::solver::BATCH;
 use super::ways::{self, Way};
 use super::{LANES, ones};
@@ -90,8 +90,8 @@ impl Scope {
         self.counts[owner as usize][kind as usize]
     }
 
-    pub fn numbering(&self, owner: Color) -> Numbering {
-        Numbering { squares: self.squares(), counts: self.counts[owner as usize] }
+    pub fn numbering(&self, owner: Color) -> SetRanking {
+        SetRanking { squares: self.squares(), counts: self.counts[owner as usize] }
     }
 
     /// The rank on which a player starts.

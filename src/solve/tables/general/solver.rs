@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::codes::Codes;
 use super::index::{Index, Row, Tile};
 use super::plan::Plan;
-use super::scan::{Aim, Scan, Targets, View};
+use super::scan::{Scan, ScanKind, TargetOrder, Targets};
 use super::scope::Scope;
 use super::table::{Store, Table, Totals};
 use super::workers::Workers;
@@ -114,14 +114,14 @@ impl Solver {
 
     fn find_losses(&mut self, turns: u16, goes_on: &mut dyn FnMut() -> bool) -> Option<(u64, Vec<Losses>)> {
         let Self { index, plans, states, not_won, workers, .. } = self;
-        let aim = [Aim::Stuck, Aim::Cornered, Aim::Lost][usize::from(turns.min(2))];
+        let aim = [ScanKind::Stuck, ScanKind::Cornered, ScanKind::Lost][usize::from(turns.min(2))];
         // `not_won` lacks the wins in 1 from the start, which the first two passes must not know of.
         let anywhere = (turns < 2).then(|| Targets::new(LANES, index.slots.len(), true));
         let view = |side: usize| {
             let sources = sources(index, side, 0..index.sides[side].groups.len());
-            View::new(index, side, 0, sources.map(|tile| anywhere.as_ref().unwrap_or(&not_won[tile])).collect())
+            TargetOrder::new(index, side, 0, sources.map(|tile| anywhere.as_ref().unwrap_or(&not_won[tile])).collect())
         };
-        let views: Vec<View> = (0..index.sides.len()).map(view).collect();
+        let views: Vec<TargetOrder> = (0..index.sides.len()).map(view).collect();
         let found = workers.map(states.iter_mut(), goes_on, |state| {
             let (side, mut losses) = (state.tile.side, Losses::default());
             let count =
@@ -151,13 +151,13 @@ impl Solver {
                 workers.map(spread.iter_mut().zip(&sources), goes_on, |(targets, &tile)| {
                     just_lost[tile].spread_into(targets, &plans[other].turned_slots);
                 })?;
-                let view = View::new(index, side, first, spread.iter().collect());
+                let view = TargetOrder::new(index, side, first, spread.iter().collect());
                 let counts = workers.map(tasks.by_ref().take(sources.len()), goes_on, |(state, not_won)| {
                     // Pass 2 must still find everything new.
                     if turns > 1 {
                         not_won.changed.fill(0);
                     }
-                    state.decide(index, plan, &view, Aim::Won, Value::Win(turns), &mut |army, slot, lanes| {
+                    state.decide(index, plan, &view, ScanKind::Won, Value::Win(turns), &mut |army, slot, lanes| {
                         lanes.for_each(|lane| not_won.toggle(army, plan.turned_slots[slot], lane));
                     })
                 })?;
@@ -242,8 +242,8 @@ impl State {
         &mut self,
         index: &Index,
         plan: &Plan,
-        view: &View,
-        aim: Aim,
+        view: &TargetOrder,
+        aim: ScanKind,
         value: Value,
         found: &mut dyn FnMut(usize, usize, Mask),
     ) -> u64 {

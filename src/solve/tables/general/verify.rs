@@ -14,18 +14,18 @@ use crate::rules::neutron::{self, RunTime};
 use crate::rules::{Raw, RawPosition, Steps};
 use crate::solve::tables::error::Problem;
 use crate::solve::tables::solution::Values;
-use crate::solve::tables::table::{Summary, Tick, Whole};
+use crate::solve::tables::table::{TableSummary, Tick, Whole};
 use crate::solve::tables::value::{Count, Value};
 use crate::solve::tables::{resources, vectorised};
 
 impl Whole for Table {
-    fn summary(&self) -> Summary {
+    fn summary(&self) -> TableSummary {
         let (longest, file) = match &self.store {
             Store::Memory(tiles) => (longest(&self.index, &self.totals, tiles.iter()), None),
             Store::File(reader) => (reader.longest, Some((VERSION, reader.len))),
         };
         let (Totals { positions, counts }, game) = (self.totals.clone(), self.index.scope.ruleset);
-        Summary { game, pawns: None, file, both_sides: self.index.sides.len() == 2, positions, counts, longest }
+        TableSummary { game, pawns: None, file, both_sides: self.index.sides.len() == 2, positions, counts, longest }
     }
 
     fn verify_checksums(&self, tick: Tick) -> Result<(), Problem> {

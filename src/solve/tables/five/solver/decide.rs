@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU32;
 use rayon::prelude::*;
 
 use super::pawn::Lifted;
-use super::plan::{Plan, Replies, Reply, Row};
+use super::plan::{Plan, Replies, ReplyRow, RowValues};
 use super::{Solver, publish};
 use crate::solve::tables::five::board::{
     Each, MIDDLE, SQUARES, Squares, WRONG_RANK, images, is_canonical, neutrons_allowing, place, reach,
@@ -72,7 +72,7 @@ impl Solver {
 /// One task's share of the solver's lists.
 struct Chunk<'a> {
     sets: Range<usize>,
-    rows: &'a mut [Row],
+    rows: &'a mut [RowValues],
     turns: &'a mut [u8],
     halves: &'a mut [Mask],
     watched: &'a mut [Squares],
@@ -84,7 +84,7 @@ struct Set<'a> {
     pawns: Squares,
     /// The neutron squares of the rows.
     contested: Squares,
-    rows: &'a mut [Row],
+    rows: &'a mut [RowValues],
     turns: &'a mut [u8],
     halves: &'a mut [Mask],
 }
@@ -136,7 +136,7 @@ const HOPES: usize = 1;
 
 struct Task<'a> {
     plan: &'a Plan,
-    replies: &'a [Reply],
+    replies: &'a [ReplyRow],
     news: &'a [AtomicU32],
     distance: u8,
     tally: Tally,
@@ -315,7 +315,7 @@ impl Task<'_> {
         if !fresh.any() {
             return false;
         }
-        *row = Row { open: row.open & !fresh, won: row.won | won, fresh };
+        *row = RowValues { open: row.open & !fresh, won: row.won | won, fresh };
         fresh.for_each(|i| turns[i] = self.distance);
         let images = images(set.pawns);
         self.tally =

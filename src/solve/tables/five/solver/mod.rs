@@ -16,7 +16,7 @@ use std::sync::atomic::AtomicU32;
 use rayon::prelude::*;
 
 pub use self::plan::Plan;
-use self::plan::{Buffer, Reply, Row};
+use self::plan::{Buffer, ReplyRow, RowValues};
 use self::publish::Reorderings;
 use super::board::{MIDDLE, Squares, TableKind};
 use super::file::Reader;
@@ -28,12 +28,12 @@ pub struct Solver {
     pub plan: Plan,
     /// What each pass so far has found.
     pub counts: Vec<Count>,
-    rows: Buffer<Row>,
+    rows: Buffer<RowValues>,
     /// The distance of each decided position, row by row.
     turns: Buffer<u8>,
     /// For each half-way position, the colourings that matter to an open row and have a pawn move not known to lose.
     halves: Buffer<Mask>,
-    replies: Buffer<Reply>,
+    replies: Buffer<ReplyRow>,
     /// For each set, the neutron squares whose half-way positions may still matter.
     watched: Vec<Squares>,
     /// For each set, the neutron squares whose half-way positions have a reply that has just changed.
@@ -124,8 +124,8 @@ impl Solver {
 }
 
 /// The inverse of [`Solver::read_row`].
-fn restored(codes: &[Code], turns: &mut [u8]) -> Row {
-    let mut row = Row { open: Mask::EMPTY, won: Mask::EMPTY, fresh: Mask::EMPTY };
+fn restored(codes: &[Code], turns: &mut [u8]) -> RowValues {
+    let mut row = RowValues { open: Mask::EMPTY, won: Mask::EMPTY, fresh: Mask::EMPTY };
     for (i, &code) in codes.iter().enumerate() {
         let value = Value::from_code(code);
         let (Value::Win(distance) | Value::Loss(distance)) = value else {

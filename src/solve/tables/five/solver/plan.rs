@@ -19,7 +19,7 @@ const CHUNK: usize = 1024;
 /// The positions with one canonical set of pawns and the neutron, due to move, on one contested square.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Row {
+pub struct RowValues {
     /// Not decided yet; drawn if still so at the end.
     pub open: Mask,
     pub won: Mask,
@@ -31,7 +31,7 @@ pub struct Row {
 /// Both mirror images are kept, so that a pawn move leads straight to one cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Reply {
+pub struct ReplyRow {
     /// The opponent, who replies, wins.
     pub won: Mask,
     pub lost: Mask,
@@ -109,9 +109,9 @@ impl Plan {
     /// The bytes that a solver with this plan holds.
     pub fn memory(&self) -> u64 {
         let per_set = 6 * size_of::<u32>() + size_of::<Replies>();
-        self.row_count() as u64 * (size_of::<Row>() + self.width()) as u64
+        self.row_count() as u64 * (size_of::<RowValues>() + self.width()) as u64
             + self.half_count() as u64 * size_of::<Mask>() as u64
-            + self.reply_count() as u64 * size_of::<Reply>() as u64
+            + self.reply_count() as u64 * size_of::<ReplyRow>() as u64
             + (self.sets.len() * per_set) as u64
     }
 

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::Solver;
-use super::plan::{Plan, Reply, Row};
+use super::plan::{Plan, ReplyRow, RowValues};
 use crate::solve::tables::five::board::{
     Each, GOAL, Squares, flip, is_canonical, mirror, neutrons_allowing, place, reach,
 };
-use crate::solve::tables::five::index::{FULL_PAWNS, Index, Setup};
+use crate::solve::tables::five::index::{FULL_PAWNS, Index, Placement};
 use crate::solve::tables::mask::Mask;
 use crate::solve::tables::vectorised;
 use crate::system::cpu;
@@ -41,7 +41,7 @@ impl Reorderings {
             }
             let [plain, mirrored] = &mut reorderings[Self::key(pawns)];
             for (number, &colouring) in index.colourings.iter().enumerate() {
-                let reply = Setup::new(pawns, 0, !colouring).map(flip);
+                let reply = Placement::new(pawns, 0, !colouring).map(flip);
                 plain[number] = index.colouring_number(reply.colouring()) as u8;
                 mirrored[number] = index.colouring_number(reply.map(mirror).colouring()) as u8;
             }
@@ -86,14 +86,14 @@ struct Update {
 
 struct Task<'a> {
     plan: &'a Plan,
-    rows: &'a [Row],
+    rows: &'a [RowValues],
     reorderings: &'a Reorderings,
     stale: Option<&'a [AtomicU32]>,
 }
 
 impl Task<'_> {
     #[inline(always)]
-    fn run(&self, sets: Range<usize>, replies: &mut [Reply], news: &mut [AtomicU32]) {
+    fn run(&self, sets: Range<usize>, replies: &mut [ReplyRow], news: &mut [AtomicU32]) {
         let plan = self.plan;
         let first_reply = plan.replies[sets.start].first;
         let mut updates = Vec::new();
@@ -118,7 +118,7 @@ impl Task<'_> {
     }
 
     #[inline(always)]
-    fn update(&self, update: &Update, replies: &mut [Reply]) {
+    fn update(&self, update: &Update, replies: &mut [ReplyRow]) {
         let plan = self.plan;
         let reordering = &self.reorderings.0[Reorderings::key(update.source)][usize::from(update.mirrored)];
         let contested = plan.kind.contested(update.source);

@@ -9,7 +9,7 @@ use super::limits::{Control, Limits};
 use super::report::Report;
 use crate::rules::{History, Move, with_board};
 
-pub struct Job<'a> {
+pub struct SearchTask<'a> {
     pub game: &'a History,
     /// The legal turns to choose among; there is at least one.
     pub turns: &'a [Move],
@@ -29,7 +29,7 @@ pub struct Job<'a> {
     pub rough: bool,
 }
 
-impl<'a> Job<'a> {
+impl<'a> SearchTask<'a> {
     /// A search for one line that begins now and reports nothing on the way.
     pub fn plain(game: &'a History, turns: &'a [Move], limits: &'a Limits, control: &'a Control) -> Self {
         let (start, move_overhead) = (Instant::now(), Duration::ZERO);
@@ -56,7 +56,7 @@ impl<'a> Job<'a> {
         Clock::new(self.start, self.limits, self.move_overhead, moves_ahead)
     }
 
-    /// Whether the job was stopped, or has lasted as long as a search may.
+    /// Whether the search was stopped, or has lasted as long as a search may.
     pub fn is_overdue(&self) -> bool {
         self.control.is_stopped() || !self.control.is_pondering() && self.clock().has_run_out()
     }
