@@ -98,6 +98,8 @@ def test_any_job_runs_by_its_name_and_tells_its_progress():
 )
 def test_ctrl_c_ends_long_work_and_other_threads_run_meanwhile(call):
     engine, board = Engine(), Board("neutron45")
+    # A test run that was started in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         call(engine, board)
