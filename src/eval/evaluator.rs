@@ -5,15 +5,21 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+
+use super::aligned::Aligned;
 use super::layout::MAX_PLANES;
 use super::network::Network;
 use super::view::{Planes, View, Viewpoint};
-use crate::rules::{Square, Step, squares};
+use crate::rules::{MAX_STEPS, Square, Step, squares};
 use crate::system::cpu::{Cpu, Kernels, ONE, Widest, with_widest};
 
 /// Centipawns for each unit of log-odds.
 pub(crate) const SCALE: i32 = 200;
 pub(crate) const MAX_SCORE: i32 = 3000;
+
+/// One for each step of a list.
+pub(super) type Scores = ArrayVec<i32, MAX_STEPS>;
 
 /// A network with one thread's accumulators.
 ///
@@ -23,7 +29,7 @@ pub struct Evaluator {
     network: Arc<Network>,
     cpu: Widest,
     planes: Vec<Planes>,
-    sums: Vec<i16>,
+    sums: Aligned<i16>,
     /// By orientation and square, the input in the first plane.
     inputs: [[u8; 64]; 4],
 }
@@ -51,9 +57,10 @@ impl Evaluator {
     /// An evaluator for one thread.
     pub fn new(network: Arc<Network>) -> Self {
         let slots = 0..4 * network.layout.anchors();
-        let sums = slots.clone().flat_map(|slot| &network.head(slot / 4)[..network.neurons]).copied().collect();
+        let sums: Vec<i16> =
+            slots.clone().flat_map(|slot| &network.head(slot / 4)[..network.neurons]).copied().collect();
         let (planes, inputs) = (vec![[0; MAX_PLANES]; slots.len()], Viewpoint::inputs(&network.layout));
-        Self { network, cpu: Widest::detect(), planes, sums, inputs }
+        Self { network, cpu: Widest::detect(), planes, sums: Aligned::new(&sums), inputs }
     }
 
     /// The evaluator in `slot` if it has this network, with its accumulators; otherwise a new one in its place.
@@ -72,18 +79,19 @@ impl Evaluator {
         with_hidden_layer!(self, planes, point, hidden => hidden.score(None))
     }
 
-    /// For each step, the mover's score if the opponent's piece had just made it. Nothing is stored, so this costs far
+    /// Adds for each step the mover's score if the opponent's piece had just made it. Nothing is stored, so this costs far
     /// less than an update for each.
     #[inline(never)]
-    pub(super) fn score_each(&mut self, planes: &Planes, point: Viewpoint, steps: &[Step], scores: &mut [i32]) {
+    pub(super) fn score_each(&mut self, planes: &Planes, point: Viewpoint, steps: &[Step], scores: &mut Scores) {
         let has_one_kind = self.network.layout.planes == 2;
         let plane_of = |square: Square| {
             let holds = |plane: usize| usize::from(planes[plane] & square.bit() != 0);
             if has_one_kind { 1 } else { 1 + 2 * holds(3) + 4 * holds(5) + 6 * holds(7) }
         };
-        with_hidden_layer!(self, planes, point, hidden => for (score, step) in scores.iter_mut().zip(steps) {
+        with_hidden_layer!(self, planes, point, hidden => for step in steps {
             let plane = plane_of(step.from());
-            *score = hidden.score(Some([hidden.weights.of(plane, step.from()), hidden.weights.of(plane, step.to())]));
+            let change = [hidden.weights.of(plane, step.from()), hidden.weights.of(plane, step.to())];
+            scores.push(hidden.score(Some(change)));
         });
     }
 

@@ -1,5 +1,6 @@
 //! Guesses about positions: static scores, and what the search needs to try good steps first.
 
+mod aligned;
 mod built_in;
 mod choice;
 mod evaluator;

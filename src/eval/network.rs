@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::aligned::Aligned;
 use super::layout::{Header, HeaderError, Layout};
 use crate::rules::{Ruleset, squares};
 use crate::system::cpu::{BLOCK, ONE};
@@ -38,7 +39,7 @@ pub struct Network {
     pub(crate) layout: Layout,
     pub(crate) neurons: usize,
     /// By anchor, input and neuron.
-    weights: Vec<i8>,
+    weights: Aligned<i8>,
     /// By anchor: the neurons' biases, their output weights, and the output's bias.
     heads: Vec<i16>,
 }
@@ -81,7 +82,7 @@ impl Network {
             .filter(|_| Self::is_width(neurons))
             .filter(|(_, heads)| heads.len() == 2 * layout.anchors() * (2 * neurons + 1))
             .ok_or(HeaderError::Shape)?;
-        let mut weights: Vec<i8> = bytemuck::cast_slice(weights).to_vec();
+        let mut weights = Aligned::<i8>::new(bytemuck::cast_slice(weights));
         for anchor in weights.chunks_mut(layout.inputs() * neurons) {
             for input in squares(unseen_holes).flat_map(|hole| [0, 1].map(|plane| layout.input(plane, hole.index()))) {
                 anchor[input * neurons..][..neurons].fill(0);
@@ -93,7 +94,8 @@ impl Network {
 
     /// The network's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [MAGIC, &self.layout.header(self.neurons)[..], bytemuck::cast_slice(&self.weights)].concat();
+        let mut bytes =
+            [MAGIC, &self.layout.header(self.neurons)[..], bytemuck::cast_slice(&self.weights[..])].concat();
         bytes.extend(self.heads.iter().flat_map(|weight| weight.to_le_bytes()));
         bytes
     }
@@ -125,7 +127,7 @@ impl Network {
                 }
             }
         }
-        Self { layout, neurons, weights, heads }
+        Self { layout, neurons, weights: Aligned::new(&weights), heads }
     }
 
     /// A row in real numbers.

@@ -1,10 +1,9 @@
 //! The Neutron games are won by leaving the opponent no safe turn.
 
-use arrayvec::ArrayVec;
-
+use super::evaluator::Scores;
 use super::{Evaluate, Evaluator, Hints, Layout, Planes};
 use crate::rules::neutron::{Board, Kind, Shape};
-use crate::rules::{Describe, MAX_STEPS, Step, squares};
+use crate::rules::{Describe, Step, squares};
 
 #[inline(always)]
 fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
@@ -37,7 +36,7 @@ impl<S: Shape> Evaluate for Board<S> {
     #[inline(always)]
     fn guess_each(&self, steps: &[Step], evaluator: &mut Evaluator, mut visit: impl FnMut(usize, i32)) {
         let passed = self.passed();
-        let mut replies: ArrayVec<i32, MAX_STEPS> = steps.iter().map(|_| 0).collect();
+        let mut replies = Scores::new();
         evaluator.score_each(&passed.planes(), passed.viewpoint(), steps, &mut replies);
         for (index, (&step, &reply)) in steps.iter().zip(&replies).enumerate() {
             let is_castle = step.from().bit() & self.all(Kind::Castle) != 0;

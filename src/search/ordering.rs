@@ -97,7 +97,11 @@ impl Picker {
     pub fn foresee<G: Evaluate>(&mut self, position: &G, evaluator: &mut Evaluator, weight: i32) {
         self.guessed_from = self.picked;
         let waiting = &mut self.ranked[self.picked..];
-        let steps: Steps = waiting.iter().map(|&ranked| Step(ranked as u16)).collect();
+        // `collect` would copy the whole array, however few the steps.
+        let mut steps = Steps::new();
+        for &ranked in &*waiting {
+            steps.push(Step(ranked as u16));
+        }
         position.guess_each(
             &steps,
             evaluator,
@@ -115,14 +119,10 @@ impl Picker {
     #[inline(always)]
     pub fn next(&mut self) -> Option<Step> {
         let waiting = &mut self.ranked[self.picked..];
-        let (first, others) = waiting.split_first_mut()?;
-        // Two plain loops are faster than one that keeps an index, since the first is done in vectors.
-        let best = others.iter().fold(*first, |best, &ranked| best.max(ranked));
-        if let Some(place) = others.iter_mut().find(|ranked| **ranked == best) {
-            std::mem::swap(first, place);
-        }
+        let (best, _) = waiting.iter().copied().enumerate().max_by_key(|&(_, ranked)| ranked)?;
+        waiting.swap(0, best);
         self.picked += 1;
-        Some(Step(best as u16))
+        Some(Step(waiting[0] as u16))
     }
 
     /// The steps handed out so far.
