@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rayon::prelude::*;
 
-use super::fit::{Model, Stride};
+use super::fit::{Model, Stride, scheduled_rate};
 use super::random_variants::random_variant;
 use super::self_play::{Labelling, Lesson, SelfPlayer};
 use super::{Rng, TrainError};
@@ -64,7 +64,7 @@ impl GeneralTraining {
             }
 
             let progress = began.elapsed().div_duration_f32(self.time).min(1.0);
-            let rate = PEAK_RATE * (0.1 + progress * 30.0).min(1.02 - progress);
+            let rate = scheduled_rate(PEAK_RATE, progress);
             (0..(REUSE * count).div_ceil(BATCH)).for_each(|_| model.step(Stride { batch: BATCH, rate, decay: 0.0 }));
             (games, positions) = (games + GAMES_A_ROUND as u32, positions + count as u64);
             observe(games, positions);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fit::{Model, Stride};
+use super::fit::{Model, Stride, scheduled_rate};
 use super::{Sample, cross_entropy};
 use crate::eval::{Evaluator, Network, SCALE};
 use crate::rules::Ruleset;
@@ -42,7 +42,7 @@ impl Fitting {
         for epoch in 0..self.epochs {
             for step in 0..steps {
                 let progress = (epoch as f32 + step as f32 / steps as f32) / self.epochs as f32;
-                let rate = self.rate * (0.1 + progress * 30.0).min(1.02 - progress);
+                let rate = scheduled_rate(self.rate, progress);
                 model.step(Stride { batch: self.batch, rate, decay: self.decay });
             }
             network = Arc::new(model.network(0));

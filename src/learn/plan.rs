@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::fit::Stride;
+use super::fit::{Stride, scheduled_rate};
 use super::self_play::Labelling;
 use crate::eval::{Layout, Network};
 
@@ -59,12 +59,12 @@ impl Plan {
         (self.time / 200).clamp(Duration::from_millis(20), Duration::from_secs(2))
     }
 
-    /// The learning rate rises quickly, and then falls to almost nothing.
+    /// A network that has had much training is changed more gently.
     pub fn stride(&self, progress: f64) -> Stride {
         let peak = 0.004 * (self.budget / self.effort(1.0)).powf(0.3);
-        let rate = peak * (0.1 + progress * 30.0).min(1.02 - progress);
+        let rate = scheduled_rate(peak as f32, progress as f32);
         let decay = 1.5 * (60.0 / self.budget).powf(0.5).min(2.0);
-        Stride { batch: 2048 * if self.layout.planes > 2 { 2 } else { 1 }, rate: rate as f32, decay: decay as f32 }
+        Stride { batch: 2048 * if self.layout.planes > 2 { 2 } else { 1 }, rate, decay: decay as f32 }
     }
 
     /// How many times each sample is learned from, on average.

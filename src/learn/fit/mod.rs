@@ -35,6 +35,11 @@ pub struct Stride {
     pub decay: f32,
 }
 
+/// The learning rate rises quickly, and then falls to almost nothing as `progress` goes from 0 to 1.
+pub fn scheduled_rate(peak: f32, progress: f32) -> f32 {
+    peak * (0.1 + progress * 30.0).min(1.02 - progress)
+}
+
 /// A network in real numbers, with the samples that it learns from. The general evaluation is one for many games.
 pub struct Model {
     neurons: usize,
