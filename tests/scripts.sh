@@ -35,6 +35,8 @@ fence='```'
 page=$(sed -n "/^${fence}sh/,/^$fence/p" "$root/docs/variants.md" | grep -v "^$fence")
 [[ $(PATH=${NEUTRON%/*}:$PATH bash -ec "$page") == *"Black wins in"*"missing square"*"only an estimate"* ]] || fail variants.md
 
+"$root/tests/manual.py" || fail "the manual's examples"
+
 # A name that the shell or parallel would mangle if it were not quoted.
 match=("${quick[@]}" --games 10 --engine "name=it's {} \$HOME;" depth=2 --json)
 whole=$("$NEUTRON" match "${match[@]}")
