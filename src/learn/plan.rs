@@ -35,7 +35,7 @@ impl Plan {
     pub fn neurons(&self, start: &Network) -> usize {
         let wanted = match self.budget / self.layout.planes as f64 {
             ..60.0 => 32,
-            ..1000.0 => 64,
+            ..300.0 => 64,
             ..4000.0 => 128,
             ..16_000.0 => 192,
             _ => 256,
@@ -43,10 +43,16 @@ impl Plan {
         start.neurons.max(wanted)
     }
 
-    /// Until the network is good, many shallow labels teach more than a few deep ones.
+    /// Until the network is good, many shallow labels teach more than a few deep ones. But labels from a search of just
+    /// one turn make a good network worse, so they must soon be left behind.
     pub fn labelling(&self, progress: f64) -> Labelling {
-        let least = if self.layout == Layout::CHESS { 200.0 } else { 0.0 };
-        Labelling::usual((0.02 * self.effort(progress)).clamp(least, 2000.0) as u64)
+        let least = if self.layout == Layout::CHESS { 100.0 } else { 0.0 };
+        Labelling::usual(self.effort(progress).sqrt().clamp(least, 2000.0) as u64)
+    }
+
+    /// The share of the time that the last test takes. Each earlier test takes an eighth of that.
+    pub fn test_share(&self) -> f64 {
+        (0.06_f64).min(40.0 / self.time.as_secs_f64())
     }
 
     /// For each turn of a test, so that even a short run has time for hundreds of games.
@@ -59,11 +65,11 @@ impl Plan {
         (self.time / 200).clamp(Duration::from_millis(20), Duration::from_secs(2))
     }
 
-    /// A network that has had much training is changed more gently.
+    /// A longer run takes smaller steps, and a network that has had much training is changed more gently.
     pub fn stride(&self, progress: f64) -> Stride {
-        let peak = 0.004 * (self.budget / self.effort(1.0)).powf(0.3);
-        let rate = scheduled_rate(peak as f32, progress as f32);
-        let decay = 1.5 * (60.0 / self.budget).powf(0.5).min(2.0);
+        let brevity = (60.0 / self.budget).powf(0.25);
+        let peak = 0.004 * brevity.min(1.0) * (self.budget / self.effort(1.0)).powf(0.3);
+        let (rate, decay) = (scheduled_rate(peak as f32, progress as f32), 1.5 * brevity.min(2.0));
         Stride { batch: 2048 * if self.layout.planes > 2 { 2 } else { 1 }, rate, decay: decay as f32 }
     }
 

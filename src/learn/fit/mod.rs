@@ -21,10 +21,12 @@ use crate::system::cpu::vectorised;
 use anchor::{Anchor, Workspace};
 use parameters::{Parameters, Rows, Update};
 
-/// The shared rows of one game's network, after those of the general features: by input, and by offset from the anchor.
+/// The shared rows of one game's network, after those of the general features: by input, by offset from the anchor, and
+/// by anchor and square. The offsets have one more plane, which stands for any piece.
 const BY_INPUT: usize = features::COUNT;
 const BY_OFFSET: usize = BY_INPUT + MAX_PLANES * 64 + HeadRow::COUNT;
-const SHARED_ROWS: usize = BY_OFFSET + MAX_PLANES * 15 * 15;
+const BY_SQUARE: usize = BY_OFFSET + (MAX_PLANES + 1) * 15 * 15;
+const SHARED_ROWS: usize = BY_SQUARE + 32 * 64;
 
 /// The size of one step.
 #[derive(Clone, Copy, Debug)]
@@ -202,7 +204,12 @@ fn shared_rows(layout: &Layout, general: Option<&Features>, anchor: usize, row: 
     rows.push((BY_INPUT + row) as u16);
     if layout.anchored && row < layout.inputs() {
         let ((plane, file, rank), (anchor_file, anchor_rank)) = (layout.input_place(row), layout.anchor_place(anchor));
-        rows.push((BY_OFFSET + (plane * 15 + rank + 7 - anchor_rank) * 15 + file + 7 - anchor_file) as u16);
+        let by_offset = |plane: usize| BY_OFFSET + (plane * 15 + rank + 7 - anchor_rank) * 15 + file + 7 - anchor_file;
+        rows.push(by_offset(plane) as u16);
+        // Outside chess, what matters most of a piece is that it is in the way.
+        if general.is_some() {
+            rows.extend([by_offset(MAX_PLANES), BY_SQUARE + anchor * 64 + rank * 8 + file].map(|row| row as u16));
+        }
     }
     rows
 }

@@ -12,12 +12,10 @@ use crate::learn::work_folder::{Role, RunRecord};
 use crate::learn::{Sample, TrainError};
 use crate::system::output::OutputFile;
 
-/// Shares of the time: when learning ends and the last test begins, and when that ends.
-const LEARNING_ENDS: f64 = 0.93;
+/// The share of the time at which the last test ends.
 const LAST_TEST_ENDS: f64 = 0.99;
-/// The share between two earlier tests, and what each takes. They show progress, and leave something to use after a kill.
+/// The share between two earlier tests. They show progress, and leave something to use after a kill.
 const TEST_INTERVAL: f64 = 0.2;
-const TEST_LENGTH: f64 = 0.008;
 /// What a kill may lose of the network's learning, and of the samples.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 const SAMPLES_INTERVAL: Duration = Duration::from_secs(60);
@@ -73,10 +71,10 @@ impl Leader {
     pub fn lead(mut self, stretch: &mut Stretch) -> Result<(), TrainError> {
         let (mut saved, mut samples_saved) = (Instant::now(), Instant::now());
         let (mut next_test, generations) = (stretch.elapsed() + TEST_INTERVAL, self.record.generations);
-        while !stretch.is_past(LEARNING_ENDS) {
+        while !stretch.is_past(self.learning_ends()) {
             self.generation(stretch)?;
-            if stretch.elapsed() >= next_test && next_test < LEARNING_ENDS - TEST_INTERVAL / 2.0 {
-                self.test(stretch, stretch.elapsed() + TEST_LENGTH)?;
+            if stretch.elapsed() >= next_test && next_test < self.learning_ends() - TEST_INTERVAL / 2.0 {
+                self.test(stretch, stretch.elapsed() + self.plan.test_share() / 8.0)?;
                 next_test += TEST_INTERVAL;
             }
             if saved.elapsed() >= SAVE_INTERVAL {
@@ -97,10 +95,15 @@ impl Leader {
         Ok(())
     }
 
+    /// The share of the time at which the last test begins.
+    fn learning_ends(&self) -> f64 {
+        LAST_TEST_ENDS - self.plan.test_share()
+    }
+
     /// Plays with the latest network, and fits the next one.
     fn generation(&mut self, stretch: &mut Stretch) -> Result<(), TrainError> {
         let (began, time) = (Instant::now(), self.plan.generation_time());
-        let progress = (stretch.elapsed() / LEARNING_ENDS).min(1.0);
+        let progress = (stretch.elapsed() / self.learning_ends()).min(1.0);
         let own = stretch.play(&self.latest, self.plan.labelling(progress), time)?;
         for samples in std::iter::once(own).chain(stretch.folder.collect()) {
             self.remember(&samples);
@@ -113,7 +116,7 @@ impl Leader {
             self.model.step(stride);
             self.backlog -= stride.batch as f64;
             // Many machines can play more than one can learn from.
-            if began.elapsed() > 8 * time || stretch.is_past(LEARNING_ENDS) {
+            if began.elapsed() > 8 * time || stretch.is_past(self.learning_ends()) {
                 self.backlog = 0.0;
             }
         }
@@ -142,7 +145,7 @@ impl Leader {
             self.record.elo = self.inherited_elo + margin.elo().round();
             stretch.folder.save_network(Role::Best, &self.best)?;
             self.record.save(&self.record_file)?;
-            stretch.deliver(&self.best, &beaten, until + TEST_LENGTH)?;
+            stretch.deliver(&self.best, &beaten, until + self.plan.test_share() / 8.0)?;
         }
         Ok(())
     }
