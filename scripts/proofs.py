@@ -1,54 +1,60 @@
 #!/usr/bin/env python3
-"""Times `neutron solve` on 7×7, and counts the wins that a timed search proves."""
+"""Times `neutron solve` on a suite of wins, for each engine and number of threads."""
 
 import argparse
 import json
+import statistics
 import subprocess
 import sys
-import time
+from pathlib import Path
+from typing import NamedTuple
 
-from benchmark import rows
-from client import Engine, EngineError
-
-AFTER_A1A6 = "ppppppp/P6/7/3*3/7/7/1PPPPPP b n 1"
+from benchmark import DATA
 
 
-def solve(engine: str, fen: str, winner: str, threads: int) -> float:
-    options = ["--variant", "neutron7", "--fen", fen, "--hash", "2000", "--threads", str(threads)]
-    start = time.perf_counter()
-    command = [engine, "solve", "--no-tables", "--json", *options]
-    output = subprocess.run(command, check=True, capture_output=True).stdout
-    if not (json.loads(output)["winner"] or "").startswith(winner):
-        raise EngineError(f"no win from {fen}")
-    return time.perf_counter() - start
+class Effort(NamedTuple):
+    seconds: float
+    expansions: int
+    is_solved: bool
 
 
-def mates(path: str, fens: list[str], milliseconds: int) -> int:
-    """In how many of the positions `go movetime` reports a mate."""
-    with subprocess.Popen([path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
-        engine, found = Engine(process), 0
-        engine.send("setoption name Use Tables value false")
-        for fen in fens:
-            engine.new_game("neutron7")
-            engine.send(f"position fen {fen}")
-            found += engine.search(milliseconds)[1].startswith("mate")
-    return found
+def solve(engine: str, variant: str, fen: str, threads: int, limit: float) -> Effort:
+    winner = {"w": "white", "b": "black"}[fen.split()[1]]
+    problem = ["--variant", variant, "--fen", fen, "--winner", winner, "--no-tables"]
+    resources = ["--hash", "2000", "--threads", str(threads), "--time", str(limit)]
+    command = [engine, "solve", "--json", *problem, *resources]
+    answer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    return Effort(max(answer["seconds"], 0.001), max(answer["nodes"], 1), answer["winner"] is not None)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("engine", help="the neutron to measure")
-    engine = parser.parse_args().engine
+    parser.add_argument("engines", nargs="+", metavar="engine", help="a neutron to measure")
+    parser.add_argument(
+        "--suite",
+        type=Path,
+        default=DATA / "hard-wins.tsv",
+        help="a heading, then lines with a variant, a tab and a FEN in which the mover wins",
+    )
+    parser.add_argument("--threads", type=int, nargs="+", default=[1])
+    parser.add_argument("--time", type=float, default=55, help="seconds after which a position counts as it stands")
+    args = parser.parse_args()
 
-    fens = [fen for _, fen, *_ in rows("wins-neutron7.tsv")]
-    print(f"{len(fens)} deep wins: {sum(solve(engine, fen, fen.split()[1], 1) for fen in fens):.2f} s", flush=True)
-    print(f"go movetime 500: mate in {mates(engine, fens, 500)} of them", flush=True)
-    for threads in 1, 2:
-        print(f"after a1a6, --threads {threads}: {solve(engine, AFTER_A1A6, 'w', threads):.2f} s", flush=True)
+    positions = [line.split("\t")[:2] for line in args.suite.read_text(encoding="utf-8").splitlines()[1:] if line]
+    efforts: dict[tuple[str, int], list[Effort]] = {(e, threads): [] for e in args.engines for threads in args.threads}
+    # Position by position, so that all meet the same noise.
+    for variant, fen in positions:
+        for (engine, threads), done in efforts.items():
+            done.append(solve(engine, variant, fen, threads, args.time))
+        print(*(f"{done[-1].seconds:7.2f} s" for done in efforts.values()), fen, flush=True)
+    for (engine, threads), done in efforts.items():
+        seconds, expansions, solved = zip(*done, strict=True)
+        means = f"{statistics.geometric_mean(seconds):.2f} s, {statistics.geometric_mean(expansions):,.0f} expansions"
+        print(f"{engine} --threads {threads}: {sum(solved)} of {len(done)} solved; geometric means {means}")
 
 
 if __name__ == "__main__":
     try:
         main()
-    except (EngineError, OSError, subprocess.CalledProcessError) as error:
+    except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")

@@ -2,13 +2,18 @@
 
 use crate::rules::{Step, Steps, Tactics};
 
+/// The mobility from which a player is under no pressure.
+pub const FREE: i32 = 16;
+
 pub trait Hints: Tactics {
     /// How much choice the side to move has. Steps that leave the opponent little are tried first.
     fn mobility(&self) -> i32;
 
-    /// The mobility, or `enough` if that is less. It may take far less time to find.
-    fn mobility_up_to(&self, enough: i32) -> i32 {
-        self.mobility().min(enough)
+    /// A far quicker guess at the mobility at the start of a turn. Below [`FREE`] it leans low, and is worth making
+    /// sure of.
+    #[inline(always)]
+    fn rough_mobility(&self) -> i32 {
+        self.mobility()
     }
 
     /// Adds the steps that change the score too much for it to be trusted before they are tried.

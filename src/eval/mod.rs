@@ -23,7 +23,7 @@ pub(crate) use choice::TRAINED_FOLDER;
 pub use choice::{NetworkSource, default_network, general_network, trained_path};
 pub use evaluator::Evaluator;
 pub(crate) use evaluator::{MAX_SCORE, SCALE};
-pub(crate) use hints::{Hints, quarter_bits};
+pub(crate) use hints::{FREE, Hints, quarter_bits};
 pub use layout::Layout;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use layout::{Header, MAX_PLANES};

@@ -1,8 +1,8 @@
 //! Neutral King Chess: captures and promotions are what must be resolved before a score is trusted.
 
-use super::{Evaluate, Hints, Layout, Planes};
+use super::{Evaluate, FREE, Hints, Layout, Planes};
 use crate::rules::neutral_king::{Board, Man};
-use crate::rules::{Game, Square, Step, Steps};
+use crate::rules::{Game, Square, Step, Steps, Tactics};
 
 /// In the order of [`Man`].
 const WORTH: [i32; 4] = [100, 310, 320, 510];
@@ -29,6 +29,11 @@ impl Hints for Board {
     #[inline(always)]
     fn mobility(&self) -> i32 {
         self.count_turns() as i32
+    }
+
+    #[inline(always)]
+    fn rough_mobility(&self) -> i32 {
+        if self.in_check() { 0 } else { FREE }
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
 //! The Neutron games are won by leaving the opponent no safe turn.
 
 use super::evaluator::Scores;
-use super::{Evaluate, Evaluator, Hints, Layout, Planes};
+use super::{Evaluate, Evaluator, FREE, Hints, Layout, Planes};
 use crate::rules::neutron::{Board, Kind, Shape};
-use crate::rules::{Describe, Step, squares};
+use crate::rules::{Describe, Game, Step, squares};
 
 #[inline(always)]
 fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
@@ -48,20 +48,25 @@ impl<S: Shape> Evaluate for Board<S> {
 impl<S: Shape> Hints for Board<S> {
     #[inline(always)]
     fn mobility(&self) -> i32 {
-        self.mobility_up_to(i32::MAX)
-    }
-
-    #[inline(always)]
-    fn mobility_up_to(&self, enough: i32) -> i32 {
         if !self.neutron_due() {
-            return safe_piece_moves(self).min(enough);
+            return safe_piece_moves(self);
         }
         let mut total = 0;
         for stop in squares(self.playable_stops()) {
             total += safe_piece_moves(&self.with_neutron_on(stop));
-            if enough < i32::MAX && total >= enough {
-                return enough;
-            }
+        }
+        total
+    }
+
+    /// By the lanes that each stop leaves open to the opponent: with none nearly any piece move will do, with one only
+    /// a block, and with two nothing.
+    #[inline(always)]
+    fn rough_mobility(&self) -> i32 {
+        let (terrain, filled, mut total) = (self.terrain(), !self.empty() & !self.neutral().bit(), 0);
+        for stop in squares(self.neutron_stops() & !terrain.homes) {
+            let open =
+                terrain.lanes(stop, !self.side()).iter().filter(|&lane| lane & (filled | stop.bit()) == 0).count();
+            total += [FREE, 1, 0, 0][open];
         }
         total
     }

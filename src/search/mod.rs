@@ -12,12 +12,13 @@ mod line;
 mod mate;
 mod node;
 mod ordering;
-#[cfg(not(target_family = "wasm"))]
 mod quick;
 mod quiescence;
 mod report;
 mod score;
 mod selectivity;
+#[cfg(not(target_family = "wasm"))]
+mod shallow;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -31,11 +32,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 pub use limits::{Control, Limits};
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use quick::{QuickResult, QuickSearcher};
+pub(crate) use quick::QuickSearcher;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 pub use report::{Line, Report};
 pub use score::{MAX_DEPTH, Score};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use shallow::QuickResult;
 pub(crate) use task::SearchTask;
 use transposition::TranspositionTable;
 use tuning::Searchable;

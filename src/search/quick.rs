@@ -1,78 +1,44 @@
-//! Very short searches on one thread, for self-play. The root is searched like any other node, since listing and sorting
-//! its whole turns would take longer than the search.
+//! A search on one thread with a table of its own, for the parts of the engine that need an opinion.
 
 use std::io;
 use std::sync::Arc;
 
 use super::limits::{Control, Limits};
-use super::line::next_turn;
-use super::node::Window;
-use super::score::{self, Score};
+use super::report::Line;
+use super::score::MAX_DEPTH;
 use super::task::SearchTask;
 use super::transposition::TranspositionTable;
-use super::tuning::Searchable;
-use super::variation::height;
 use super::worker::{Memory, Shared, Worker};
 use crate::eval::Network;
-use crate::rules::{History, Move, with_board};
-use crate::system::cpu::{Cpu, with_cpu};
-
-/// A position with so few turns that no depth uses up the nodes is searched this deep.
-const DEEPEST: i32 = 24;
+use crate::rules::{History, Position, with_board};
+use crate::system::cpu::with_cpu;
 
 pub struct QuickSearcher {
-    table: TranspositionTable,
-    memory: Memory,
-    network: Arc<Network>,
-    control: Control,
-}
-
-#[derive(Clone, Copy)]
-pub struct QuickResult {
-    pub score: Score,
-    /// `None` where the rules decide at a glance.
-    pub turn: Option<Move>,
+    pub(super) table: TranspositionTable,
+    pub(super) memory: Memory,
+    pub(super) network: Arc<Network>,
 }
 
 impl QuickSearcher {
-    pub fn new(network: Arc<Network>) -> io::Result<Self> {
-        Ok(Self { table: TranspositionTable::new(1)?, memory: Memory::default(), network, control: Control::default() })
+    pub fn with_table(network: Arc<Network>, megabytes: usize) -> io::Result<Self> {
+        Ok(Self { table: TranspositionTable::new(megabytes)?, memory: Memory::default(), network })
     }
 
-    pub fn set_network(&mut self, network: &Arc<Network>) {
-        self.network = Arc::clone(network);
-        self.forget();
-    }
-
-    /// Empties the table, which must be done between games of different variants.
-    pub fn forget(&mut self) {
-        self.table.clear();
-    }
-
-    /// Searches ever deeper, and stops after the first depth that brings it to so many nodes.
-    pub fn search(&mut self, game: &History, nodes: u64) -> QuickResult {
+    /// The best line after so many nodes. `None` if there is no turn to play.
+    pub fn best_line(
+        &mut self,
+        position: &Position,
+        nodes: u64,
+        must_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Line> {
+        let (game, turns) = (History::new(*position), Some(position.legal_moves()).filter(|turns| !turns.is_empty())?);
+        let (limits, control) = (Limits { nodes: Some(nodes), ..Limits::default() }, Control::default());
+        let task = SearchTask { is_settled: must_stop, ..SearchTask::plain(&game, &turns, &limits, &control) };
         self.table.begin_search();
-        let limits = Limits::default();
-        let task = SearchTask { rough: true, ..SearchTask::plain(game, &[], &limits, &self.control) };
         let shared = Shared::new(&task, &self.table, &self.network, 1);
-        with_cpu!(cpu => with_board!(&game.position().board, root => {
-            Worker::new(cpu, &shared, &mut self.memory, false).deepen_until(root, nodes)
-        }))
-    }
-}
-
-impl<C: Cpu> Worker<'_, C> {
-    fn deepen_until<G: Searchable>(&mut self, root: &G, nodes: u64) -> QuickResult {
-        let mut value = 0;
-        for depth in 1..=DEEPEST {
-            value = self.search::<G, true>(root, depth, 0, Window::FULL);
-            if self.nodes() >= nodes || score::length(value).is_some() {
-                break;
-            }
-        }
-        QuickResult {
-            score: Score::from_value(value),
-            turn: next_turn(root, &mut self.variations.steps(height(root, 0))),
-        }
+        let mut report = with_cpu!(cpu => with_board!(&position.board, root => {
+            Worker::new(cpu, &shared, &mut self.memory, false).deepen(root, MAX_DEPTH, &mut |_| {})
+        }));
+        report.lines.pop().filter(|line| !line.moves.is_empty())
     }
 }

@@ -10,9 +10,6 @@ use crate::search::{Control, Limits, Report, Score, SearchTask, Searcher};
 use crate::solve::prover::{ProofIndex, Prover, Run, STRETCHES, Win};
 use crate::solve::tables::{Solution, TableError, Value};
 
-/// The fewest nodes and the most in a search for the likelier winner, which is repeated as the work grows.
-const OPINION_NODES: (u64, u64) = (4000, 2_000_000);
-
 /// What the solver works with.
 pub struct Tools<'a> {
     pub table: Option<&'a dyn Solution>,
@@ -49,9 +46,8 @@ pub struct Question {
 struct Search {
     wins: Run,
     draw: DrawAttempt,
-    /// The expansions that have gone into the wins, and at how many to ask again who is the likelier winner.
+    /// The expansions that have gone into the wins.
     spent: u64,
-    next_opinion: u64,
 }
 
 impl Question {
@@ -77,7 +73,7 @@ impl Question {
             Some(search) => search.wins.refresh(prover),
             None => {
                 let (wins, draw) = (Run::new(prover, &self.game, winners), DrawAttempt::new(&self.game));
-                self.search = Some(Search { wins, draw, spent: 0, next_opinion: 0 });
+                self.search = Some(Search { wins, draw, spent: 0 });
             }
         }
         self.take_stock(prover);
@@ -96,7 +92,6 @@ impl Question {
             let drawn = search.draw.advance(game, tools, most)?;
             (self.answer.drawn, self.answer.exact) = (drawn, drawn);
         } else {
-            search.ask_opinion(game, tools);
             search.wins.advance(tools.prover, most, tools.must_stop);
             search.spent += tools.prover.nodes - before;
             // A win that is easy is worth telling even if it comes too late.
@@ -114,22 +109,6 @@ impl Question {
             (self.answer.win, self.answer.late_win) = (wins.win, wins.late_win);
             self.answer.progress = if self.answer.is_decided() { None } else { wins.progress(prover) };
         }
-    }
-}
-
-impl Search {
-    /// The ordinary search's score says whose win to look for.
-    fn ask_opinion(&mut self, game: &History, tools: &mut Tools) {
-        if self.spent < self.next_opinion {
-            return;
-        }
-        self.next_opinion = 8 * self.spent.max(OPINION_NODES.0);
-        let nodes = Some((self.spent / 2).clamp(OPINION_NODES.0, OPINION_NODES.1));
-        self.wins.expect(match tools.search(game, &Limits { nodes, ..Limits::default() }).lines[0].score {
-            Score::Centipawns(score) => score,
-            Score::Win(_) => i16::MAX.into(),
-            Score::Loss(_) => i16::MIN.into(),
-        });
     }
 }
 

@@ -151,7 +151,6 @@ impl Checkpoint {
         self.read_header(&mut input)?;
         let [nodes, millis, count] = words(&mut input)?;
         prover.table.make_room(count);
-        prover.table.account(count);
         for _ in 0..count {
             prover.table.insert(Entry(words(&mut input)?));
         }

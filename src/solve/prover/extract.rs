@@ -7,7 +7,7 @@ use super::index::ProofIndex;
 use super::status::UNLIMITED;
 use super::stretch::{Goal, Prover, key};
 use super::table::Key;
-use super::turns::Repetitions;
+use super::turns::{Repetitions, whole_turn};
 use crate::rules::{Color, History, Move, Position, Tactics, with_board};
 use crate::solve::proof::{Claim, Flaw, Proof};
 
@@ -73,8 +73,8 @@ impl Writer<'_, '_> {
     fn refute(&mut self, position: &Position, depth: u8, within: u8) -> Option<()> {
         let mut replies = Vec::new();
         if !is_decided(position) {
-            let _ = with_board!(&position.board, board => Repetitions::default().for_each_turn(board, |reply, _| {
-                replies.push(reply);
+            let _ = with_board!(&position.board, board => Repetitions::default().for_each_beginning(board, |first, _, lasts| {
+                replies.extend(lasts.iter().map(|&last| whole_turn(first, last)));
                 Continue(())
             }));
         }

@@ -3,17 +3,22 @@
 //! A [`Prover`] works on one goal for a stretch. A [`Run`] shares stretches between the two players. [`extract`] turns
 //! what has been proved into a [`Proof`](crate::solve::proof::Proof), and a [`ProofIndex`] looks positions up in proofs.
 
+mod advice;
+mod aim;
+mod branch;
 mod checkpoint;
 mod cost;
 mod extract;
 mod guide;
 mod index;
+mod round;
 mod run;
 mod search;
 mod split;
 mod status;
 mod stretch;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod turns;

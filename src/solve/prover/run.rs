@@ -5,9 +5,12 @@ use serde::Serialize;
 use super::status::UNLIMITED;
 use super::stretch::{Finding, Goal, Prover};
 use crate::rules::{Color, History, Move, Position};
+use crate::search::Score;
 
-/// The expansions of the first stretch and of the longest, which takes about a second.
-pub const STRETCHES: (u64, u64) = (1 << 12, 1 << 18);
+/// The expansions of the first stretch, and those for each worker in the longest, which takes under a second.
+pub const STRETCHES: (u64, u64) = (1 << 12, 1 << 17);
+/// The fewest nodes and the most in a search for the likelier winner, which is repeated as the work grows.
+const OPINION_NODES: (u64, u64) = (4000, 2_000_000);
 /// The most work on the likelier winner for each unit on the other player, and the score that doubles it.
 const FAVOUR: (f32, f32) = (32.0, 40.0);
 
@@ -56,6 +59,8 @@ pub struct Run {
     attempts: Vec<Attempt>,
     favour: u64,
     stretch: u64,
+    /// The expansions after which to ask again who is the likelier winner.
+    next_opinion: u64,
     /// A win within the turns that are allowed.
     pub win: Option<Win>,
     /// A win that takes more.
@@ -65,7 +70,8 @@ pub struct Run {
 impl Run {
     pub fn new(prover: &mut Prover, game: &History, winners: &[Color]) -> Self {
         let (position, allowed, attempts) = (game.position(), game.turns_until_draw(), Vec::new());
-        let mut run = Self { position, allowed, attempts, favour: 1, stretch: STRETCHES.0, win: None, late_win: None };
+        let (favour, stretch) = (1, STRETCHES.0);
+        let mut run = Self { position, allowed, attempts, favour, stretch, next_opinion: 0, win: None, late_win: None };
         winners.iter().for_each(|&winner| run.attempt(prover, Goal { winner, within: UNLIMITED }));
         run.take_stock(prover);
         run
@@ -76,9 +82,21 @@ impl Run {
         self.win.is_none() && !self.attempts.is_empty()
     }
 
-    /// Shares the coming work by a score for the side to move. The two attempts' own costs cannot be compared: one is
+    /// Shares the coming work by the ordinary search's score. The two attempts' own costs cannot be compared: one is
     /// the least of many numbers and the other their sum.
-    pub fn expect(&mut self, score: i32) {
+    fn ask_opinion(&mut self, prover: &mut Prover, must_stop: &(dyn Fn() -> bool + Sync)) {
+        let spent: u64 = self.attempts.iter().map(|attempt| attempt.spent).sum();
+        if spent < self.next_opinion || self.attempts.len() < 2 {
+            return;
+        }
+        self.next_opinion = 8 * spent.max(OPINION_NODES.0);
+        let nodes = (spent / 2).clamp(OPINION_NODES.0, OPINION_NODES.1);
+        let score = match prover.team.adviser.best_line(&self.position, nodes, must_stop).map(|line| line.score) {
+            Some(Score::Centipawns(score)) => score,
+            Some(Score::Win(_)) => i16::MAX.into(),
+            Some(Score::Loss(_)) => i16::MIN.into(),
+            None => 0,
+        };
         let mover = self.position.side_to_move();
         let favourite = if score >= 0 { mover } else { !mover };
         self.attempts.sort_by_key(|attempt| attempt.goal.winner != favourite);
@@ -93,13 +111,14 @@ impl Run {
 
     /// Works for one stretch, of about `most` expansions at most. The run must be open.
     pub fn advance(&mut self, prover: &mut Prover, most: u64, must_stop: &(dyn Fn() -> bool + Sync)) {
+        self.ask_opinion(prover, must_stop);
         let is_others_go =
             matches!(&self.attempts[..], [first, second] if self.favour * second.spent.max(STRETCHES.0) < first.spent);
         let nodes = if is_others_go { self.stretch / self.favour.min(8) } else { self.stretch };
         let (attempt, before) = (&mut self.attempts[usize::from(is_others_go)], prover.nodes);
         attempt.finding = prover.work(&self.position, attempt.goal, nodes.min(most), must_stop);
         attempt.spent += prover.nodes - before;
-        self.stretch = STRETCHES.1.min(2 * self.stretch);
+        self.stretch = (STRETCHES.1 * prover.team.size() as u64).min(2 * self.stretch);
         self.take_stock(prover);
     }
 

@@ -1,316 +1,313 @@
-//! One thread's search for a proof: AO*, run depth first within cost bounds, as df-pn runs proof-number search.
+//! One worker's search for a proof: AO*, run depth first within cost bounds, as df-pn runs proof-number search.
 //!
 //! A node is a turn. Where the attacker moves, a position costs what its cheapest turn does; where the defender
 //! moves, what all replies do together. A position is proved only from proved positions that end sooner, so no
 //! repetition can ever be part of a proof. One that is met only makes its line dearer.
 
-use std::ops::ControlFlow::{Break, Continue};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::cost;
+use super::aim::Aim;
+use super::branch::{self, Branch, Choice};
+use super::round::{Problem, Round};
 use super::status::{HOPELESS, Status, UNLIMITED};
-use super::table::{Key, ProofTable};
-use super::turns::Repetitions;
+use super::stretch::Finding;
+use super::table::{Key, Notes};
+use super::turns::whole_turn;
 use crate::eval::{Evaluate, Evaluator, Hints};
-use crate::rules::{Move, Verdict};
+use crate::rules::{Move, Step};
 use crate::system::cpu::Cpu;
 
-/// Expansions between looks at the limits and at what other threads have proved.
+/// Expansions between two looks at whether to stop. They are also the work after which transpositions are looked for.
 const POLL_INTERVAL: u64 = 32;
 /// The longest line that is followed, in turns.
 const MAX_LINE: usize = 120;
 /// By how much the root's bound exceeds its cost. Keeping it finite keeps the price of a repetition in proportion.
 const ROOT_SLACK: f32 = 8.0;
-/// A reply that costs less than this is not worth keeping other threads away from.
-const CLAIM_COST: f32 = 16.0;
-pub const CLAIMS: usize = 1 << 14;
 
-/// What is to be proved of a position.
-#[derive(Clone, Copy)]
-pub struct Aim {
-    /// Whether it is the side to move that is to win.
-    pub attacking: bool,
-    pub within: u8,
+/// A line from the root.
+#[derive(Clone, Default)]
+pub struct Trail {
+    /// The root comes first.
+    pub keys: Vec<Key>,
+    /// Each leads from one of those to the next.
+    pub turns: Vec<Move>,
 }
 
-impl Aim {
-    #[inline(always)]
-    fn next(self) -> Self {
-        Self { attacking: !self.attacking, within: if self.within == UNLIMITED { UNLIMITED } else { self.within - 1 } }
-    }
-
-    /// What a result that needs no search comes to.
-    #[inline(always)]
-    pub fn judge(self, verdict: Verdict) -> Status {
-        match (verdict, self.attacking) {
-            (Verdict::Win(turns), true) | (Verdict::Loss(turns), false) if turns <= self.within => {
-                Status::proved(turns, 0.0)
-            }
-            _ => Status::HOPELESS,
-        }
-    }
-
-    /// Proofs hold whatever the limit, but a cost only under its own.
-    #[inline(always)]
-    fn open_key(self, key: Key) -> Key {
-        if self.within == UNLIMITED { key } else { key.within(self.within) }
-    }
-}
-
-/// A turn, and the status of the position after it.
-#[derive(Clone, Copy)]
-pub struct Branch {
-    pub turn: Move,
-    pub status: Status,
-    key: Key,
-}
-
-/// What all the threads see.
-pub struct Shared<'a> {
-    pub table: &'a ProofTable,
-    pub repetitions: &'a Repetitions,
-    /// How many threads are below each position, by its hash. Empty for a lone thread.
-    pub claims: &'a [AtomicU8],
-    pub nodes: AtomicU64,
-    pub most_nodes: u64,
-    pub must_stop: &'a (dyn Fn() -> bool + Sync),
-    pub stopped: AtomicBool,
+/// What a worker keeps from one round to the next.
+#[derive(Default)]
+pub struct Memory {
+    pub evaluator: Option<Evaluator>,
+    /// What it has found in the round.
+    pub notes: Notes,
+    /// Where it was when the round ended.
+    pub trail: Trail,
 }
 
 pub struct Worker<'a, C> {
     cpu: C,
-    shared: &'a Shared<'a>,
+    round: &'a Round<'a>,
+    /// Its place in the team.
+    rank: usize,
     evaluator: &'a mut Evaluator,
+    notes: &'a mut Notes,
+    trail: &'a mut Trail,
+    line: Trail,
     /// The turns of every position of the current line, end to end.
     branches: Vec<Branch>,
-    line: Vec<(Key, u8)>,
     nodes: u64,
-    /// The line is given up back to this length.
-    retreat: usize,
+    is_stopped: bool,
 }
 
 impl<'a, C: Cpu> Worker<'a, C> {
-    pub fn new(cpu: C, shared: &'a Shared<'a>, evaluator: &'a mut Evaluator) -> Self {
-        Self { cpu, shared, evaluator, branches: Vec::new(), line: Vec::new(), nodes: 0, retreat: usize::MAX }
+    pub fn new(cpu: C, round: &'a Round<'a>, rank: usize, memory: &'a mut Memory) -> Self {
+        let (Memory { evaluator, notes, trail }, line) = (memory, Trail::default());
+        let evaluator = evaluator.as_mut().expect("a game has been begun");
+        Self { cpu, round, rank, evaluator, notes, trail, line, branches: Vec::new(), nodes: 0, is_stopped: false }
     }
 
-    /// Works on a position that has no verdict until it is proved or hopeless, or a limit is reached. Returns its
-    /// status and its turns', of which a proved attacker's list may hold only the winning one.
-    pub fn run<G: Evaluate + Hints>(mut self, root: &G, aim: Aim) -> (Status, Vec<Branch>) {
-        let mut status = self.search(root, aim, 0.0);
-        while !status.is_proved() && !status.is_hopeless() && !self.poll() {
+    /// Works until the root is settled or the round is over, and says in how many expansions.
+    pub fn run<G: Evaluate + Hints>(mut self, root: &G) -> (Finding, u64) {
+        let (Problem { aim, must_stop, .. }, company) = (self.round.problem, self.rank as u16);
+        let mut status = self.search(root, aim, 0.0, company);
+        while !status.is_settled() && !self.is_stopped && !must_stop() {
             self.branches.clear();
-            self.retreat = usize::MAX;
-            status = self.search(root, aim, (status.cost() * ROOT_SLACK).min(HOPELESS));
+            status = self.search(root, aim, (status.cost() * ROOT_SLACK).min(HOPELESS), company);
         }
-        self.shared.stopped.store(true, Relaxed);
-        self.shared.nodes.fetch_add(self.nodes % POLL_INTERVAL, Relaxed);
-        (status, self.branches)
+        (Finding { status, branches: self.branches }, self.nodes)
     }
 
-    /// Searches until the position is proved or costs `bound`. Its branches are left on the stack.
-    fn search<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim, bound: f32) -> Status {
-        let (key, first, nodes_before) = (Key::of(position, aim.attacking), self.branches.len(), self.nodes);
-        self.line.push((key, aim.within));
-        self.count_node();
-        let others = self.cpu.run(
+    /// Searches until the position is proved or costs `bound`. Its branches are left on the stack. `company` is how
+    /// many of the workers before this one would come the same way.
+    fn search<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim, bound: f32, company: u16) -> Status {
+        self.cpu.run(
             #[inline(always)]
-            || self.expand(position, aim),
-        );
+            || {
+                // Step 1. List the turns, each with its cost.
+                let (key, first, nodes_before) = (Key::of(position, aim.attacking), self.branches.len(), self.nodes);
+                self.line.keys.push(key);
+                self.count_node();
+                let is_familiar = self.is_at_root() || self.recall(key, aim).is_some();
+                let others = self.expand(position, aim, is_familiar);
 
-        let end = self.branches.len();
-        let status = loop {
-            let branches = &self.branches[first..];
-            let (status, chosen, inner) =
-                if aim.attacking { attack(branches, bound) } else { self.defend(branches, others, bound) };
-            if status.is_proved() || status.cost() >= bound || self.retreat <= self.line.len() {
-                break status;
-            }
-            let nodes_then = self.nodes;
-            self.branches[first + chosen].status = self.descend(position, branches[chosen], aim, inner);
-            self.branches.truncate(end);
-            if self.nodes - nodes_then >= POLL_INTERVAL {
-                self.refresh(first, aim.next());
-            }
-        };
+                // Step 2. Heed the adviser and the other workers, and find the way back to where this one left off.
+                let branches = &mut self.branches[first..];
+                if aim.attacking && is_familiar {
+                    self.round.advice.steer(key, branches);
+                } else if !aim.attacking && self.rank > 0 && (is_familiar || company > 0) {
+                    self.round.taken.steer(self.rank, company, key, branches);
+                }
+                let mut resumed = self.way_back(first);
 
-        self.line.pop();
-        let work = (self.nodes - nodes_before) as f32;
-        self.shared.table.put(if status.is_proved() { key } else { aim.open_key(key) }, status, work);
-        status
+                // Step 3. Work on one turn after another.
+                let end = self.branches.len();
+                let status = loop {
+                    let choice = self.choose(position, aim, first, others, resumed.take(), bound);
+                    if choice.status.is_proved() || choice.status.cost() >= bound || self.is_stopped {
+                        break choice.status;
+                    }
+                    let (at, nodes_then) = (first + choice.index, self.nodes);
+                    let company = if aim.attacking { company } else { self.branches[at].company };
+                    self.branches[at].status =
+                        self.descend(position, Branch { company, ..self.branches[at] }, aim, choice.bound);
+                    self.branches.truncate(end);
+                    if self.nodes - nodes_then >= POLL_INTERVAL {
+                        self.refresh(first, aim.next());
+                    }
+                };
+
+                // Step 4. Note the result.
+                self.line.keys.pop();
+                let work = (self.nodes - nodes_before) as f32;
+                self.notes.put(if status.is_proved() { key } else { aim.open_key(key) }, status, work);
+                status
+            },
+        )
     }
 
+    #[inline(never)]
     fn descend<G: Evaluate + Hints>(&mut self, position: &G, branch: Branch, aim: Aim, bound: f32) -> Status {
-        if self.line.len() >= MAX_LINE || self.line.iter().any(|&(key, _)| key == branch.key) {
+        if self.line.keys.len() >= MAX_LINE || self.line.keys.contains(&branch.key) {
             return Status::open(2.0 * bound.max(branch.status.cost()));
         }
-        let claim = self.claim(&branch).filter(|_| !aim.attacking);
-        claim.inspect(|threads| _ = threads.fetch_add(1, Relaxed));
-        let status = self.search(&position.play_turn(branch.turn), aim.next(), bound);
-        claim.inspect(|threads| _ = threads.fetch_sub(1, Relaxed));
-        if self.retreat <= self.line.len() {
-            return status;
-        }
-        // If the line was given up just this far, another thread has the proof.
-        let was_overtaken = std::mem::replace(&mut self.retreat, usize::MAX) != usize::MAX;
-        was_overtaken.then(|| self.recall(branch.key, aim.next())).flatten().unwrap_or(status)
+        self.line.turns.push(branch.turn);
+        let status = self.search(&position.play_turn(branch.turn), aim.next(), bound, branch.company);
+        self.line.turns.pop();
+        status
     }
 
     /// Adds the position's branches, and returns the status of the turns that have none.
     #[inline(always)]
-    fn expand<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim) -> Status {
+    fn expand<G: Evaluate + Hints>(&mut self, position: &G, aim: Aim, is_familiar: bool) -> Status {
+        let repetitions = self.round.problem.repetitions;
         if aim.within == 0 {
-            return self
-                .shared
-                .repetitions
-                .forced_result(position)
-                .map_or(Status::HOPELESS, |verdict| aim.judge(verdict));
+            return repetitions.forced_result(position).map_or(Status::HOPELESS, |verdict| aim.judge(verdict));
         }
-        let (first, next_aim) = (self.branches.len(), aim.next());
-        let others = self.shared.repetitions.for_each_turn(
+        // Where the attacker is new to a position, it is enough to ask the table about the turns that are tried.
+        let (first, asks_table) = (self.branches.len(), is_familiar || !aim.attacking);
+        let others = repetitions.for_each_beginning(
             position,
             #[inline(always)]
-            |turn, next| {
-                let (key, status) = (Key::of(&next, next_aim.attacking), self.glance(&next, next_aim));
-                let settles_it = if aim.attacking { status.is_proved() } else { status.is_hopeless() };
-                if settles_it {
-                    self.branches.truncate(first);
-                } else {
-                    self.shared.table.prefetch(key);
-                }
-                self.branches.push(Branch { turn, status, key });
-                if settles_it { Break(()) } else { Continue(()) }
-            },
+            |begun, halfway, steps| self.add_branches(begun, halfway, steps, aim, asks_table),
         );
-        let Continue(others) = others else { return Status::HOPELESS };
-
-        // Only now that no turn has settled the matter is it worth asking the table and the network.
-        for at in first..self.branches.len() {
-            let Branch { turn, status, key } = self.branches[at];
-            if !status.is_proved() && !status.is_hopeless() {
-                self.branches[at].status = match self.recall(key, next_aim) {
-                    Some(known) => known,
-                    None => self.estimate(&position.play_turn(turn), next_aim, status.amount as i32),
-                };
+        let Continue(others) = others else {
+            self.branches.drain(first..self.branches.len() - 1);
+            return Status::HOPELESS;
+        };
+        if asks_table {
+            for at in first..self.branches.len() {
+                let Branch { key, status, .. } = self.branches[at];
+                if let Some(status) = self.recall(key, aim.next()).filter(|_| !status.is_settled()) {
+                    self.branches[at] = Branch { status, is_rough: false, ..self.branches[at] };
+                }
             }
         }
         aim.judge(others)
     }
 
-    /// The status of a position that the rules decide at a glance, or else its mobility as a cost.
+    /// Adds a branch for each way to end a turn, and breaks off after one that settles the matter.
     #[inline(always)]
-    fn glance<G: Hints>(&self, position: &G, aim: Aim) -> Status {
-        let repetitions = self.shared.repetitions;
-        if repetitions.draws(position) {
-            return Status::HOPELESS;
+    fn add_branches<G: Evaluate + Hints>(
+        &mut self,
+        begun: Option<Step>,
+        halfway: &G,
+        steps: &[Step],
+        aim: Aim,
+        asks_table: bool,
+    ) -> ControlFlow<()> {
+        let (first, next_aim) = (self.branches.len(), aim.next());
+        // The root's branches are shown to the caller, and a game's history can hide a draw behind any turn.
+        let may_guess =
+            aim.attacking && aim.within > 3 && !self.is_at_root() && !self.round.problem.repetitions.has_any();
+        for &step in steps {
+            let next = halfway.play(step);
+            let key = Key::of(&next, next_aim.attacking);
+            let replies = if may_guess { next.rough_mobility() } else { 0 };
+            let is_rough = replies > 0;
+            let status = if is_rough {
+                Status::open(replies as f32)
+            } else {
+                next_aim.glance(&next, self.round.problem.repetitions)
+            };
+            self.branches.push(Branch {
+                turn: whole_turn(begun, step),
+                status,
+                key,
+                score: 0,
+                is_rough,
+                aversion: 1.0,
+                company: 0,
+            });
+            if if aim.attacking { status.is_proved() } else { status.is_hopeless() } {
+                return Break(());
+            }
+            if asks_table {
+                self.round.table.prefetch(key);
+            }
         }
-        if let Some(verdict) = position.verdict() {
-            return aim.judge(verdict);
-        }
-        // An attacker without a safe turn is rare, and shows as soon as it is expanded.
-        let mobility = if aim.attacking { 1 } else { position.mobility_up_to(cost::MANY_REPLIES) };
-        let forced_result = if mobility == 0 { repetitions.forced_result(position) } else { None };
-        match forced_result {
-            Some(verdict) => aim.judge(verdict),
-            None if aim.within > u8::from(!aim.attacking) => Status::open(mobility.max(1) as f32),
-            None => Status::HOPELESS,
-        }
+
+        let branches = &mut self.branches[first..];
+        halfway.guess_each(
+            steps,
+            self.evaluator,
+            #[inline(always)]
+            |index, guess| {
+                let branch = &mut branches[index];
+                branch.score = (if aim.attacking { guess } else { -guess }) as i16;
+                if !branch.status.is_settled() {
+                    branch.status = next_aim.estimate(branch.status, branch.score);
+                }
+            },
+        );
+        Continue(())
     }
 
     #[inline(always)]
-    fn estimate<G: Evaluate>(&mut self, position: &G, aim: Aim, mobility: i32) -> Status {
-        let score = position.evaluate(self.evaluator);
-        Status::open(cost::estimate(if aim.attacking { score } else { -score }, mobility, aim.attacking))
+    fn choose<G: Hints>(
+        &mut self,
+        position: &G,
+        aim: Aim,
+        first: usize,
+        others: Status,
+        resumed: Option<usize>,
+        bound: f32,
+    ) -> Choice {
+        if !aim.attacking {
+            return branch::defend(&self.branches[first..], others, resumed, bound);
+        }
+        loop {
+            let branches = &self.branches[first..];
+            let favourites = branch::favourites(branches);
+            let is_won = branches.get(favourites[0]).is_none_or(|branch| branch.status.is_proved());
+            match favourites.into_iter().find(|&index| !is_won && branches[index].is_rough) {
+                Some(index) => self.examine(position, first + index, aim.next()),
+                None => return branch::attack(branches, favourites, resumed, bound),
+            }
+        }
+    }
+
+    /// Replaces a branch's rough cost.
+    #[inline(always)]
+    fn examine<G: Hints>(&mut self, position: &G, at: usize, aim: Aim) {
+        let Branch { turn, key, score, .. } = self.branches[at];
+        self.round.table.prefetch(key);
+        let status = match aim.glance(&position.play_turn(turn), self.round.problem.repetitions) {
+            settled if settled.is_settled() => settled,
+            open => self.recall(key, aim).unwrap_or_else(|| aim.estimate(open, score)),
+        };
+        self.branches[at] = Branch { status, is_rough: false, ..self.branches[at] };
+    }
+
+    /// The branch by which the last round's line went on, if it is still open and nobody else has taken it.
+    #[inline(always)]
+    fn way_back(&self, first: usize) -> Option<usize> {
+        let &[here, next] = self.trail.keys.get(self.line.turns.len()..)?.first_chunk()?;
+        let branches = (self.line.keys.last() == Some(&here)).then(|| &self.branches[first..])?;
+        let is_free = |branch: &Branch| !branch.status.is_settled() && !branch.is_rough && branch.company == 0;
+        branches.iter().position(|branch| branch.key == next && is_free(branch))
     }
 
     #[inline(always)]
     fn recall(&self, key: Key, aim: Aim) -> Option<Status> {
-        match self.shared.table.get(key) {
+        match self.look_up(key) {
             Some(known) if known.is_proved_within(aim.within.min(UNLIMITED - 1)) => Some(known),
             known if aim.within == UNLIMITED => known.filter(|known| !known.is_proved()),
-            _ => self.shared.table.get(aim.open_key(key)),
+            _ => self.look_up(aim.open_key(key)),
         }
-    }
-
-    /// Takes in what transpositions and other threads have found meanwhile.
-    fn refresh(&mut self, first: usize, aim: Aim) {
-        self.branches[first..].iter().for_each(|branch| self.shared.table.prefetch(branch.key));
-        for at in first..self.branches.len() {
-            let Branch { status, key, .. } = self.branches[at];
-            if let Some(known) = self.recall(key, aim).filter(|_| !status.is_proved() && !status.is_hopeless()) {
-                // A cost that a repetition has raised is in no entry, and must not be lowered again.
-                let is_news = known.is_proved() || known.cost() > status.cost() || !self.shared.claims.is_empty();
-                self.branches[at].status = if is_news { known } else { status };
-            }
-        }
-    }
-
-    /// The defender's status, the reply to work on, and its bound. The dearest goes first, since it is the likeliest
-    /// to show that the attacker should try something else. If another thread is on that, the cheapest free one does:
-    /// the next dearest often shares most of its proof with the first.
-    fn defend(&self, branches: &[Branch], others: Status, bound: f32) -> (Status, usize, f32) {
-        let (mut cost, mut size, mut turns) = (others.cost(), 0.0, others.turns().unwrap_or(0));
-        for branch in branches {
-            match branch.status.turns() {
-                Some(after) => (size, turns) = (size + branch.status.amount, turns.max(after + 1)),
-                None => cost += branch.status.amount,
-            }
-        }
-        let open = branches.iter().enumerate().filter(|(_, branch)| !branch.status.is_proved());
-        let by_cost = |(_, branch): &(usize, &Branch)| branch.status.amount.to_bits();
-        let is_free =
-            |(_, branch): &(usize, &Branch)| self.claim(branch).is_none_or(|threads| threads.load(Relaxed) == 0);
-        let dearest = open.clone().rev().max_by_key(by_cost);
-        let chosen = dearest.filter(is_free).or_else(|| open.filter(is_free).min_by_key(by_cost)).or(dearest);
-        let (index, own) = chosen.map_or((0, 0.0), |(index, branch)| (index, branch.status.amount));
-        let status = if cost == 0.0 { Status::proved(turns, size) } else { Status::open(cost) };
-        (status, index, (bound - (cost - own)).max(1.01 * own).min(HOPELESS))
     }
 
     #[inline(always)]
-    fn claim(&self, branch: &Branch) -> Option<&'a AtomicU8> {
-        self.shared.claims.get(branch.key.hash as usize % CLAIMS).filter(|_| branch.status.amount >= CLAIM_COST)
+    fn look_up(&self, key: Key) -> Option<Status> {
+        self.notes.get(key).or_else(|| self.round.table.get(key))
+    }
+
+    /// Takes in what transpositions have shown meanwhile. A cost that a repetition has raised is in no entry, and
+    /// must not be lowered again.
+    #[inline(never)]
+    fn refresh(&mut self, first: usize, aim: Aim) {
+        for branch in self.branches[first..].iter_mut().filter(|branch| !branch.status.is_settled()) {
+            let known = self.notes.get(branch.key).filter(|known| known.is_proved_within(aim.within));
+            let dearer = || self.notes.get(aim.open_key(branch.key)).filter(|it| it.cost() > branch.status.cost());
+            if let Some(status) = known.or_else(dearer) {
+                (branch.status, branch.is_rough) = (status, false);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_at_root(&self) -> bool {
+        self.line.turns.is_empty()
     }
 
     #[inline(always)]
     fn count_node(&mut self) {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(POLL_INTERVAL) {
-            self.shared.nodes.fetch_add(POLL_INTERVAL, Relaxed);
-            if self.poll() {
-                self.retreat = 0;
-            } else if !self.shared.claims.is_empty() {
-                let is_proved = |&(key, within): &(Key, u8)| {
-                    self.shared.table.get(key).is_some_and(|known| known.is_proved_within(within))
-                };
-                self.retreat = self.line[1..].iter().position(is_proved).map_or(usize::MAX, |index| index + 2);
+        let must_stop = || self.nodes.is_multiple_of(POLL_INTERVAL) && (self.round.problem.must_stop)();
+        if self.nodes >= self.round.nodes || must_stop() {
+            self.is_stopped = true;
+            // A mere look at a position is no reason to lose the line.
+            if self.nodes > 1 {
+                self.trail.clone_from(&self.line);
             }
         }
     }
-
-    /// Whether to stop.
-    fn poll(&self) -> bool {
-        let Shared { nodes, most_nodes, must_stop, stopped, .. } = self.shared;
-        stopped.load(Relaxed) || nodes.load(Relaxed) >= *most_nodes || must_stop()
-    }
-}
-
-/// The attacker's status, the turn to work on, and its bound.
-fn attack(branches: &[Branch], bound: f32) -> (Status, usize, f32) {
-    if let Some(won) = quickest_win(branches) {
-        let turns = won.status.turns().unwrap_or(0);
-        return (Status::proved(turns + 1, won.status.amount + 1.0), 0, 0.0);
-    }
-    let (mut chosen, mut least, mut second) = (0, HOPELESS, HOPELESS);
-    for (index, branch) in branches.iter().enumerate() {
-        second = second.min(branch.status.amount.max(least));
-        if branch.status.amount < least {
-            (chosen, least) = (index, branch.status.amount);
-        }
-    }
-    (Status::open(least), chosen, bound.min(second * cost::LOYALTY + 1.0))
-}
-
-pub fn quickest_win(branches: &[Branch]) -> Option<&Branch> {
-    branches.iter().filter(|branch| branch.status.is_proved()).min_by_key(|branch| branch.status.turns())
 }

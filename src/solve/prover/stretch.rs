@@ -2,19 +2,17 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU8;
 
-use super::search::{Aim, Branch, CLAIMS, Shared, Worker, quickest_win};
+use super::aim::Aim;
+use super::branch::{Branch, quickest_win};
+use super::round::Problem;
 use super::status::{HOPELESS, Status, UNLIMITED};
 use super::table::{Key, ProofTable};
+use super::team::Team;
 use super::turns::Repetitions;
-use crate::eval::{Evaluate, Evaluator, Hints, Network};
+use crate::eval::Network;
 use crate::rules::{Color, History, Move, Position, Ruleset, Tactics, with_board};
 use crate::solve::proof::{Flaw, Proof};
-use crate::system::cpu::{Cpu, with_cpu};
-
-/// A stretch too short to pay for starting threads.
-const LONE_NODES: u64 = 256;
 
 /// Who is to win, and within how many turns.
 #[derive(Clone, Copy)]
@@ -42,30 +40,29 @@ pub struct Prover {
     pub(super) table: ProofTable,
     /// What the table's entries hold for.
     pub(super) subject: Option<(Ruleset, Repetitions)>,
-    /// One for each thread.
-    evaluators: Vec<Option<Evaluator>>,
+    pub(super) team: Team,
     /// All expansions so far.
     pub nodes: u64,
 }
 
 impl Prover {
     pub fn new(megabytes: usize, threads: usize) -> io::Result<Self> {
-        let evaluators = (0..threads).map(|_| None).collect();
-        Ok(Self { table: ProofTable::new(megabytes)?, subject: None, evaluators, nodes: 0 })
+        Ok(Self { table: ProofTable::new(megabytes)?, subject: None, team: Team::new(threads)?, nodes: 0 })
     }
 
     /// Gets ready for positions that follow from this game, and forgets what does not hold there.
     pub fn begin(&mut self, game: &History, network: Arc<Network>) {
         let subject = Some((game.position().ruleset(), Repetitions::of(game)));
         if self.subject != subject {
-            self.table.clear();
+            self.forget();
             self.subject = subject;
         }
-        self.evaluators.iter_mut().for_each(|evaluator| _ = Evaluator::renew(evaluator, &network));
+        self.team.use_network(&network);
     }
 
     pub fn forget(&mut self) {
         self.table.clear();
+        self.team.forget();
     }
 
     /// What is known without any search.
@@ -146,9 +143,7 @@ impl Prover {
     pub(super) fn learn(&mut self, position: &Position, winner: Color, status: Status) {
         // Longer wins are likely to have the larger proofs.
         let work = status.turns().map_or(HOPELESS, |turns| f32::from(turns).powi(4));
-        self.table.make_room(1);
         self.table.put(key(position, winner), status, work);
-        self.table.account(1);
     }
 
     /// What one expansion of a position shows.
@@ -169,49 +164,10 @@ impl Prover {
         if let Some(verdict) = with_board!(&position.board, board => board.verdict()) {
             return Finding { status: aim.judge(verdict), branches: Vec::new() };
         }
-        let (end, mut threads) = (self.nodes.saturating_add(nodes), 1);
-        loop {
-            let room = self.table.make_room(LONE_NODES).min(end.saturating_sub(self.nodes));
-            let most = if threads < self.evaluators.len() { room.min(LONE_NODES) } else { room };
-            let finding = with_cpu!(cpu => with_board!(&position.board, root => {
-                self.stretch(cpu, root, aim, (most, threads), must_stop)
-            }));
-            if finding.status.is_settled() || self.nodes >= end || must_stop() {
-                return finding;
-            }
-            threads = self.evaluators.len();
-        }
-    }
-
-    fn stretch<C: Cpu, G: Evaluate + Hints>(
-        &mut self,
-        cpu: C,
-        root: &G,
-        aim: Aim,
-        (most_nodes, threads): (u64, usize),
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Finding {
-        let claims: Vec<AtomicU8> = (0..if threads > 1 { CLAIMS } else { 0 }).map(|_| 0.into()).collect();
         let (_, repetitions) = self.subject.as_ref().expect("a game has been begun");
-        let (table, nodes, stopped) = (&self.table, 0.into(), false.into());
-        let shared = Shared { table, repetitions, claims: &claims, nodes, most_nodes, must_stop, stopped };
-        let run = |evaluator: &mut Option<Evaluator>| {
-            let (status, branches) =
-                Worker::new(cpu, &shared, evaluator.as_mut().expect("a game has been begun")).run(root, aim);
-            Finding { status, branches }
-        };
-        let (own, others) = self.evaluators[..threads].split_first_mut().expect("there is always one thread");
-        let finding = std::thread::scope(|scope| {
-            // A thread that cannot be started is done without.
-            let spawn = |evaluator| std::thread::Builder::new().spawn_scoped(scope, move || run(evaluator)).ok();
-            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-            let own = run(own);
-            let theirs = helpers.into_iter().map(|helper| helper.join().expect("the search does not panic"));
-            theirs.fold(own, |best, other| if other.status.is_proved() { other } else { best })
-        });
-        let nodes = shared.nodes.into_inner();
-        self.table.account(nodes);
-        self.nodes += nodes;
+        let (finding, spent) =
+            self.team.work(&mut self.table, Problem { root: position, aim, repetitions, must_stop }, nodes);
+        self.nodes += spent;
         finding
     }
 }

@@ -1,8 +1,10 @@
-//! What the solver remembers, shared by all threads without locks.
+//! What the solver remembers: a table that all workers read, and the notes that each takes during a round.
 //!
 //! A position is known by 96 bits. Among a billion entries, a trillion probes then meet a false match about once in
-//! eighty million runs. As in the search's table, a slot torn by two writers matches nothing.
+//! eighty million runs.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -41,9 +43,11 @@ impl Key {
 pub struct Entry(pub [u64; 2]);
 
 impl Entry {
-    /// `work` is what it would take to find this out again.
+    /// `work` is what it would take to find this out again. A proof counts for its whole size, so that none is
+    /// discarded whose parts would be dear to find again.
     #[inline(always)]
     fn new(key: Key, status: Status, work: f32) -> Self {
+        let work = if status.is_proved() { work.max(status.amount) } else { work };
         // The amount is a float's exponent and eight bits of its fraction, rounded up.
         let amount = status.amount.to_bits().div_ceil(1 << 15);
         let turns = status.turns().map_or(0, |turns| turns + 1);
@@ -56,15 +60,14 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn load([sealed, data]: &[AtomicU64; 2]) -> Self {
-        let data = data.load(Relaxed);
-        Self([sealed.load(Relaxed) ^ data, data])
+    fn load(slot: &[AtomicU64; 2]) -> Self {
+        Self([slot[0].load(Relaxed), slot[1].load(Relaxed)])
     }
 
     #[inline(always)]
-    fn store(self, [sealed, data]: &[AtomicU64; 2]) {
-        sealed.store(self.0[0] ^ self.0[1], Relaxed);
-        data.store(self.0[1], Relaxed);
+    fn store(self, slot: &[AtomicU64; 2]) {
+        slot[0].store(self.0[0], Relaxed);
+        slot[1].store(self.0[1], Relaxed);
     }
 
     #[inline(always)]
@@ -92,6 +95,13 @@ impl Entry {
         Self::new(self.key(), Status::open(cost), 1.0).at_least(self.weight())
     }
 
+    /// What is left when `new`, of the same position, comes in. A proof gives way only to a shorter one.
+    #[inline(always)]
+    fn updated(self, new: Self) -> Self {
+        let stays = self.status().turns().is_some_and(|turns| new.status().turns().is_none_or(|new| turns <= new));
+        if stays { self } else { new }.at_least(self.weight())
+    }
+
     #[inline(always)]
     fn at_least(self, weight: u8) -> Self {
         Self([self.0[0], self.0[1] << 8 >> 8 | u64::from(self.weight().max(weight)) << 56])
@@ -99,6 +109,39 @@ impl Entry {
 }
 
 const FREE: Entry = Entry([0; 2]);
+
+/// What one worker has found since the table was last brought up to date.
+#[derive(Default)]
+pub struct Notes(HashMap<Key, Entry, BuildHasherDefault<KeyHasher>>);
+
+/// A key is a hash already.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, _check: &[u8]) {}
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 = hash;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+impl Notes {
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<Status> {
+        self.0.get(&key).map(|entry| entry.status())
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, key: Key, status: Status, work: f32) {
+        let new = Entry::new(key, status, work);
+        self.0.entry(key).and_modify(|old| *old = old.updated(new)).or_insert(new);
+    }
+}
 
 pub struct ProofTable {
     buckets: Buckets,
@@ -120,20 +163,12 @@ impl ProofTable {
         }
     }
 
-    /// Grows until `entries` more leave it half empty, as far as it can, and returns how many more would.
-    pub fn make_room(&mut self, entries: u64) -> u64 {
-        while 2 * self.used <= self.buckets.len() {
-            match (2 * self.used as u64).checked_sub(self.promised).filter(|&room| room >= entries) {
-                Some(room) => return room,
-                None => self.double(),
-            }
-        }
-        u64::MAX
-    }
-
-    /// Notes that up to so many entries have been made.
-    pub fn account(&mut self, entries: u64) {
+    /// Counts so many more entries as made, and grows until they leave it half empty, as far as it can.
+    pub fn make_room(&mut self, entries: u64) {
         self.promised = self.promised.saturating_add(entries);
+        while 2 * self.used <= self.buckets.len() && self.promised > 2 * self.used as u64 {
+            self.double();
+        }
     }
 
     /// A bucket's entries go to the two at twice its number, so working from the top needs no second table.
@@ -161,10 +196,15 @@ impl ProofTable {
         self.bucket(key).iter().map(Entry::load).find(|entry| entry.key() == key).map(Entry::status)
     }
 
-    /// A proof counts for its whole size, so that none is discarded whose parts would be dear to find again.
-    #[inline(always)]
-    pub fn put(&self, key: Key, status: Status, work: f32) {
-        self.insert(Entry::new(key, status, if status.is_proved() { work.max(status.amount) } else { work }));
+    pub fn put(&mut self, key: Key, status: Status, work: f32) {
+        self.make_room(1);
+        self.insert(Entry::new(key, status, work));
+    }
+
+    /// Moves the notes into the table.
+    pub fn take_in(&mut self, notes: &mut Notes) {
+        self.make_room(notes.0.len() as u64);
+        notes.0.drain().for_each(|(_, entry)| self.insert(entry));
     }
 
     /// Takes the position's own slot, unless that holds a better proof, or else the one that is cheapest to lose.
@@ -175,9 +215,7 @@ impl ProofTable {
         for slot in bucket {
             let old = Entry::load(slot);
             if old.key() == new.key() {
-                let keeps =
-                    old.status().turns().is_some_and(|turns| new.status().turns().is_none_or(|new| turns <= new));
-                return if keeps { old } else { new }.at_least(old.weight()).store(slot);
+                return old.updated(new).store(slot);
             }
             if old.weight() < least {
                 (victim, least) = (slot, old.weight());
@@ -219,13 +257,13 @@ mod tests {
 
     #[test]
     fn a_proof_gives_way_only_to_a_shorter_one() {
-        let table = ProofTable::new(1).unwrap();
-        let after = |status| {
+        let mut table = ProofTable::new(1).unwrap();
+        let mut after = |status| {
             table.put(key(1), status, 1.0);
             table.get(key(1)).unwrap().turns()
         };
         let steps = [Status::open(5.0), Status::proved(9, 2.0), Status::open(1.0), Status::proved(11, 1.0)];
-        assert_eq!(steps.map(after), [None, Some(9), Some(9), Some(9)]);
+        assert_eq!(steps.map(&mut after), [None, Some(9), Some(9), Some(9)]);
         assert_eq!(after(Status::proved(0, 1.0)), Some(0));
         assert_eq!(table.get(Key { check: 2, ..key(1) }), None);
     }
@@ -235,11 +273,10 @@ mod tests {
         let mut table = ProofTable::new(3).unwrap();
         (1..=2000).for_each(|number| table.put(key(number), Status::open(number as f32), 1e6));
         let before: Vec<_> = (1..=2000).map(|number| table.get(key(number))).collect();
-        assert_eq!(table.make_room(1 << 30), u64::MAX);
+        table.make_room(1 << 30);
         (2001..2_000_000).for_each(|number| table.put(key(number), Status::open(1.0), 10.0));
         assert!(before.iter().flatten().count() > 1990);
         assert!((1..=2000).map(|number| table.get(key(number))).eq(before));
-        table.account(1);
         table.clear();
         assert_eq!(table.entries().count(), 0);
     }

@@ -19,7 +19,6 @@ fn prover(game: &History, megabytes: usize, threads: usize) -> Prover {
 /// The run after so many stretches.
 fn run(prover: &mut Prover, game: &History, stretches: usize) -> Run {
     let mut run = Run::new(prover, game, &BOTH);
-    run.expect(100);
     for _ in 0..stretches {
         if run.is_open() {
             run.advance(prover, u64::MAX, &|| false);
@@ -88,6 +87,23 @@ fn several_threads_prove_a_deep_win() {
     let win = run(&mut prover, &game, 8).win.unwrap();
     assert_eq!(win.winner, game.position().side_to_move());
     checked_proof(&mut prover, &game, win);
+}
+
+#[test]
+fn the_work_does_not_depend_on_timing_and_two_threads_do_that_of_one() {
+    // Long enough for the adviser to be asked.
+    let game = History::new(position("neutron7", "ppppppp/7/7/3*3/7/7/PPPPPPP w p 1"));
+    let entries = |threads| {
+        let mut prover = prover(&game, 16, threads);
+        prover.work(&game.position(), Goal { winner: Color::White, within: UNLIMITED }, 50_000, &|| false);
+        let mut entries: Vec<_> = prover.table.entries().map(|entry| entry.0).collect();
+        entries.sort_unstable();
+        entries
+    };
+    let (one, five) = (entries(1), entries(5));
+    assert!(one == entries(2) && five == entries(5));
+    // Workers that repeated each other's work would leave fewer positions.
+    assert!(five.len() > one.len() * 3 / 4, "{} against {}", five.len(), one.len());
 }
 
 #[test]

@@ -21,33 +21,36 @@ impl Repetitions {
     }
 
     #[inline(always)]
-    pub fn draws(&self, position: &impl Tactics) -> bool {
-        !self.hashes.is_empty() && self.hashes.binary_search(&position.table_key().hash).is_ok()
+    pub fn has_any(&self) -> bool {
+        !self.hashes.is_empty()
     }
 
-    /// Calls `visit` with each turn, of a position that has no verdict, that does not lose at a glance. Unless
-    /// it breaks off, returns the best that the others lead to.
     #[inline(always)]
-    pub fn for_each_turn<G: Tactics>(
+    pub fn draws(&self, position: &impl Tactics) -> bool {
+        self.has_any() && self.hashes.binary_search(&position.table_key().hash).is_ok()
+    }
+
+    /// Calls `visit` with each way to begin a turn, in a position that has no verdict: the first step if the turn has
+    /// two, the position then, and those last steps that do not lose at a glance. Unless it breaks off, returns the
+    /// best that the other turns lead to.
+    #[inline(always)]
+    pub fn for_each_beginning<G: Tactics>(
         &self,
         position: &G,
-        mut visit: impl FnMut(Move, G) -> ControlFlow<()>,
+        mut visit: impl FnMut(Option<Step>, &G, &[Step]) -> ControlFlow<()>,
     ) -> ControlFlow<(), Verdict> {
         let mut firsts = Steps::new();
         steps_to_search(position, self.win_was_missed, &mut firsts);
-        if firsts.is_empty() {
-            return Continue(position.forced_result());
-        }
-        for &first in &firsts {
-            let halfway = position.play(first);
-            if halfway.side() != position.side() {
-                visit(Move::new(first, Step::NONE), halfway)?;
-                continue;
-            }
-            let mut seconds = Steps::new();
-            steps_to_search(&halfway, self.win_was_missed, &mut seconds);
-            for &second in &seconds {
-                visit(Move::new(first, second), halfway.play(second))?;
+        let Some(&any) = firsts.first() else { return Continue(position.forced_result()) };
+        if position.play(any).side() != position.side() {
+            visit(None, position, &firsts)?;
+        } else {
+            for &first in &firsts {
+                let (halfway, mut seconds) = (position.play(first), Steps::new());
+                steps_to_search(&halfway, self.win_was_missed, &mut seconds);
+                if !seconds.is_empty() {
+                    visit(Some(first), &halfway, &seconds)?;
+                }
             }
         }
         Continue(Verdict::Loss(if G::SELF_DEFEAT { 2 } else { 0 }))
@@ -56,6 +59,12 @@ impl Repetitions {
     /// The result of a position that has no verdict, if every turn loses at a glance or there is none.
     #[inline(never)]
     pub fn forced_result(&self, position: &impl Tactics) -> Option<Verdict> {
-        self.for_each_turn(position, |_, _| Break(())).continue_value()
+        self.for_each_beginning(position, |_, _, _| Break(())).continue_value()
     }
+}
+
+/// The turn that ends with `last`.
+#[inline(always)]
+pub fn whole_turn(first: Option<Step>, last: Step) -> Move {
+    first.map_or(Move::new(last, Step::NONE), |first| Move::new(first, last))
 }

@@ -1,0 +1,158 @@
+//! Near the root, costs say little: a turn that loses can look as cheap as one that wins, since both have many
+//! replies. So wherever the attacker has spent much work, the ordinary search is asked for its turn.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::branch::Branch;
+use super::search::Trail;
+use super::stretch::key;
+use super::table::Key;
+use crate::eval::Network;
+use crate::rules::{Color, Position};
+use crate::search::{Line, QuickSearcher};
+
+/// The expansions below a position after which the search is first asked, and by what factor they must then grow.
+const FIRST_WORK: u64 = 1 << 15;
+const GROWTH: u64 = 4;
+/// The search has a node for every so many of those expansions, up to a limit.
+const EXPANSIONS_PER_NODE: u64 = 3;
+const MOST_NODES: u64 = 1 << 24;
+const MEGABYTES: usize = 8;
+/// Another turn must cost this many times less than the advised one, to be tried in its place.
+const TRUST: f32 = 2.5;
+const MOST_POSITIONS: usize = 1 << 17;
+
+/// What is known of the attacker's positions near the root.
+#[derive(Default)]
+pub struct Advice {
+    positions: HashMap<Key, Record>,
+    questions: Vec<Question>,
+}
+
+struct Record {
+    work: u64,
+    next_question: u64,
+    /// The position after the advised turn.
+    advised: Option<Key>,
+}
+
+pub struct Question {
+    position: Position,
+    pub nodes: u64,
+}
+
+/// The ordinary search, on one thread so that it always answers alike.
+#[derive(Default)]
+pub struct Adviser {
+    network: Option<Arc<Network>>,
+    /// Most proofs are done before it is needed.
+    searcher: Option<QuickSearcher>,
+}
+
+impl Advice {
+    /// Counts a round's work for the line on which it ended. Over many rounds that is a fair sample.
+    pub fn account(&mut self, root: &Position, winner: Color, trail: &Trail, expansions: u64) {
+        let mut position = *root;
+        for (&key, &turn) in trail.keys.iter().zip(&trail.turns) {
+            if position.side_to_move() == winner {
+                let record =
+                    self.positions.entry(key).or_insert(Record { work: 0, next_question: FIRST_WORK, advised: None });
+                record.work += expansions;
+                if record.work >= record.next_question && record.next_question / EXPANSIONS_PER_NODE < MOST_NODES {
+                    record.next_question = GROWTH * record.work;
+                    self.questions
+                        .push(Question { position, nodes: MOST_NODES.min(record.work / EXPANSIONS_PER_NODE) });
+                }
+            }
+            position = position.play(turn);
+        }
+        let mut least = FIRST_WORK;
+        while self.positions.len() > MOST_POSITIONS >> u32::from(least > FIRST_WORK) {
+            self.positions.retain(|_, record| record.work >= least);
+            least *= 2;
+        }
+    }
+
+    pub fn take_questions(&mut self) -> Vec<Question> {
+        std::mem::take(&mut self.questions)
+    }
+
+    pub fn note(&mut self, Question { position, .. }: &Question, answer: &Line) {
+        let winner = position.side_to_move();
+        if let Some(record) = self.positions.get_mut(&key(position, winner)) {
+            record.advised = Some(key(&position.play(answer.moves[0]), winner));
+        }
+    }
+
+    /// Sets the attacker's aversion to all but the advised turn of a position.
+    pub fn steer(&self, key: Key, branches: &mut [Branch]) {
+        if let Some(advised) = self.positions.get(&key).and_then(|record| record.advised) {
+            branches.iter_mut().filter(|branch| branch.key != advised).for_each(|branch| branch.aversion = TRUST);
+        }
+    }
+}
+
+impl Adviser {
+    pub fn use_network(&mut self, network: &Arc<Network>) {
+        if !self.network.as_ref().is_some_and(|own| Arc::ptr_eq(own, network)) {
+            *self = Self { network: Some(Arc::clone(network)), searcher: None };
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.searcher = None;
+    }
+
+    /// `None` if the game is over, or there is no memory for a search.
+    pub fn best_line(
+        &mut self,
+        position: &Position,
+        nodes: u64,
+        must_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Line> {
+        let searcher = match &mut self.searcher {
+            Some(searcher) => searcher,
+            none => none.insert(QuickSearcher::with_table(self.network.clone()?, MEGABYTES).ok()?),
+        };
+        searcher.best_line(position, nodes, must_stop)
+    }
+
+    pub fn answer(&mut self, question: &Question, must_stop: &(dyn Fn() -> bool + Sync)) -> Option<Line> {
+        (!must_stop()).then(|| self.best_line(&question.position, question.nodes, must_stop)).flatten()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval;
+    use crate::rules::{History, Variant};
+    use crate::solve::prover::{Goal, Prover, UNLIMITED};
+
+    #[test]
+    fn advice_is_sought_as_the_work_grows_and_favours_one_turn() {
+        let root = Variant::Neutron5x7.start();
+        let (mut advice, mut adviser, network) =
+            (Advice::default(), Adviser::default(), eval::default_network(root.ruleset()));
+        let trail = Trail { keys: vec![key(&root, Color::White)], turns: root.legal_moves() };
+        let mut asks_after = |expansions| {
+            advice.account(&root, Color::White, &trail, expansions);
+            advice.take_questions().pop()
+        };
+        let questions = [FIRST_WORK - 1, 1, FIRST_WORK, 2 * FIRST_WORK].map(&mut asks_after);
+        assert_eq!(questions.each_ref().map(Option::is_some), [false, true, false, true]);
+
+        adviser.use_network(&network);
+        let question = questions[1].as_ref().unwrap();
+        let answer = adviser.answer(question, &|| false).unwrap();
+        advice.note(question, &answer);
+        let mut prover = Prover::new(1, 1).unwrap();
+        prover.begin(&History::new(root), network);
+        let mut branches = prover.look(&root, Goal { winner: Color::White, within: UNLIMITED }).branches;
+        advice.steer(trail.keys[0], &mut branches);
+        branches.retain(|branch| branch.aversion < TRUST);
+        // A turn and its mirror image are one.
+        assert!(branches.len() <= 2 && branches.iter().any(|branch| branch.turn == answer.moves[0]));
+    }
+}
