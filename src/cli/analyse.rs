@@ -8,7 +8,9 @@ use std::thread;
 
 use serde_json::json;
 
-use super::common::{EncodingArg, EngineArgs, NumberingArg, PositionArgs, hash_parser, threads_parser, warn_about};
+use super::common::{
+    EncodingArg, EngineArgs, NumberingArg, PositionArgs, ensure_variant, hash_parser, threads_parser, warn_about,
+};
 use super::files::keep_apart;
 use super::streams::note;
 use super::thinking::{ExactArg, ThinkingArgs, think};
@@ -71,10 +73,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let engines = (0..threads).map(|_| args.engine(variant, 1)).collect::<Result<_, _>>()?;
     let thinking = args.thinking.clone();
     let analyses = parallel::in_order(engines, positions, move |engine, entry| {
-        entry.map(|listed| {
-            let listed = Listed { game: thinking.limited(listed.game), ..listed };
-            Analysis { result: think(engine, &listed.game, &request), listed }
-        })
+        let listed = entry?;
+        ensure_variant(&listed, variant)?;
+        let listed = Listed { game: thinking.limited(listed.game), ..listed };
+        anyhow::Ok(Analysis { result: think(engine, &listed.game, &request), listed })
     })?;
     let (mut status, mut any, mut solved, mut tests) = (ExitCode::SUCCESS, false, 0, 0);
     for analysis in analyses {

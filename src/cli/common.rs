@@ -12,6 +12,7 @@ use encoding_rs::Encoding;
 use super::files::{Named, keep_apart};
 use super::streams::{bad_usage, note};
 use neutron::engine::Engine;
+use neutron::engine::puzzles::variant_in;
 use neutron::record::collection::GameFiles;
 use neutron::record::{self, Listed, Numbering, Reader};
 use neutron::rules::variants::Catalog;
@@ -121,6 +122,14 @@ impl RecordArgs {
 pub fn warn_about(listed: &Listed) {
     let place = if listed.line > 0 { format!("line {}", listed.line) } else { "--moves".to_owned() };
     listed.warnings.iter().for_each(|warning| note(format_args!("warning: {place}: {warning}")));
+}
+
+/// A puzzle names its game, since the boards of several games look alike.
+pub fn ensure_variant(listed: &Listed, variant: Ruleset) -> anyhow::Result<()> {
+    match listed.id.as_deref().and_then(variant_in).filter(|&named| named != variant.name()) {
+        Some(other) => anyhow::bail!("line {}: this puzzle is of {other}; add --variant {other}", listed.line),
+        None => Ok(()),
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

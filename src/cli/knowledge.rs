@@ -72,7 +72,8 @@ impl KnowledgeArgs {
         }
         match engine.network_source(variant) {
             NetworkSource::General => note(format_args!(
-                "note: playing {variant} with the general evaluation; `neutron train --time 60` makes it stronger"
+                "note: playing {variant} with the general evaluation; \
+                 `neutron train --variant-path FILE --variant {variant} --time 60` makes it stronger"
             )),
             trained @ NetworkSource::Trained(_) => note(format_args!("note: playing {variant} with {trained}")),
             _ => {}

@@ -4,14 +4,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::common::{EncodingArg, warn_about};
+use super::common::{EncodingArg, ensure_variant, warn_about};
 use super::drawing;
 use super::thinking::think;
 use neutron::engine::Engine;
 use neutron::engine::jobs::SearchRequest;
-use neutron::engine::puzzles::variant_in;
 use neutron::engine::wording::texts;
 use neutron::record::{Fault, PositionList, Typed, typed_turn};
 use neutron::rules::{History, Move, Ruleset, Step};
@@ -38,11 +37,7 @@ pub fn run(
     puzzles.iter().for_each(warn_about);
     puzzles.retain(|puzzle| !puzzle.best.is_empty());
     ensure!(!puzzles.is_empty(), "{} has no position with a `bm`", file.display());
-    // The boards of several games look alike.
-    let mut named = puzzles.iter().filter_map(|puzzle| variant_in(puzzle.id.as_ref()?));
-    if let Some(other) = named.find(|&other| other != variant.name()) {
-        bail!("these puzzles are of {other}; add --variant {other}");
-    }
+    puzzles.iter().try_for_each(|puzzle| ensure_variant(puzzle, variant))?;
 
     let (mut solved, mut tried) = (0, 0);
     writeln!(out, "Find the one turn that works. Type it, or hint, skip or quit.")?;

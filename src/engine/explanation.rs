@@ -58,9 +58,9 @@ pub(super) struct Explanation {
 }
 
 impl Explanation {
-    /// Of a turn that is proved to lose. `line` begins with it.
-    pub fn of_loss(position: Position, line: &[Move]) -> Self {
-        let winner = !position.side_to_move();
+    /// Of a turn that is proved to lose. `line` begins with it, and `was_lost` says that every other turn loses too.
+    pub fn of_loss(position: Position, line: &[Move], was_lost: bool) -> Self {
+        let (winner, win) = (!position.side_to_move(), if was_lost { "win sooner" } else { "force a win" });
         let ending = Ending::of(position, line, winner);
         let why = match (&ending, line) {
             (Some(ending), [_]) => format!("This loses at once: {}.", ending.words),
@@ -73,10 +73,10 @@ impl Explanation {
             }
             (Some(ending), [_, reply]) => format!("This loses to {reply}: {}.", ending.words),
             (Some(ending), [_, reply, ..]) => {
-                format!("This lets {winner} force a win with {reply}. It can end like this: {}.", ending.words)
+                format!("This lets {winner} {win} with {reply}. It can end like this: {}.", ending.words)
             }
-            (_, [_, reply, ..]) => format!("This lets {winner} force a win, beginning with {reply}."),
-            _ => format!("This lets {winner} force a win."),
+            (_, [_, reply, ..]) => format!("This lets {winner} {win}, beginning with {reply}."),
+            _ => format!("This lets {winner} {win}."),
         };
         Self::new(why, ending)
     }

@@ -193,13 +193,3 @@ fn line(
     };
     Ok(Line::new(value.into(), game.until_end(std::iter::once(turn).chain(rest.into_iter().flatten()).collect())))
 }
-
-impl From<Value> for Score {
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Win(turns) => Self::Win(turns.into()),
-            Value::Loss(turns) => Self::Loss(turns.into()),
-            Value::Draw => Self::Centipawns(0),
-        }
-    }
-}

@@ -24,11 +24,8 @@ pub fn walk(
         let mut farthest = 0;
         for _ in 0..6 {
             let Some(next) = random_turn(&before, rng).map(|turn| before.play(turn)) else { continue };
-            let (distance, score) = match table.probe(&next)? {
-                Some(Value::Win(turns)) => (turns, Score::Win(turns.into())),
-                Some(Value::Loss(turns)) => (turns, Score::Loss(turns.into())),
-                Some(Value::Draw) | None => (u16::MAX, Score::Centipawns(0)),
-            };
+            let score = Score::from(table.probe(&next)?.unwrap_or(Value::Draw));
+            let distance = score.turns().unwrap_or(u32::MAX);
             // There are few openings, and every walk would repeat them.
             if turn_number >= 3 || rng.random_bool(0.1) {
                 samples.extend(eval::view(&next).map(|view| Sample { view, target: expectation(score) }));

@@ -212,3 +212,10 @@ fn a_killed_review_keeps_its_finished_games_and_a_second_one_is_kept_out() {
     let kept = std::fs::read(&file).unwrap();
     assert!(Record::read(&kept[..], Variant::Neutron).map(Result::unwrap).count() >= 1);
 }
+
+#[test]
+fn a_turn_in_a_lost_position_is_not_blamed_for_the_loss() {
+    let reviewed = run(&["review", "-", "--json", "--depth", "3"], "b1b4 c3d2,b5a4").json();
+    let why = reviewed[0]["turns"][1]["why"].as_str().unwrap();
+    assert!(why.starts_with("This lets White win sooner"), "{why}");
+}

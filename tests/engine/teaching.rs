@@ -99,6 +99,8 @@ fn puzzles_are_a_test_suite_and_a_quiz() {
     assert_eq!(run(&suite, "").lines.last().unwrap(), "Solved 3 of 4.");
     let analysed = run(&[&suite[..], &["--json"]].concat(), "").json();
     assert!(analysed[0]["id"].as_str().unwrap().starts_with("coneutron game ") && analysed[3]["solved"] == false);
+    let elsewhere = run(&["analyse", file, "--variant", "neutron", "--depth", "1", "--json"], "");
+    assert!(elsewhere.lines.is_empty() && elsewhere.errors.contains("add --variant coneutron"), "{}", elsewhere.errors);
 
     let answer = analysed[0]["bestmove"].as_str().unwrap().replace(',', "\n");
     let quiz = run(

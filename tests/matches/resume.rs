@@ -20,6 +20,11 @@ fn shards_add_up_to_the_whole_match() {
 
     folder.json(&format!("{ODDS} --games 2 --seed 2 --pgn more.pgn"));
     assert_eq!(folder.json("results 1.pgn 2.pgn 3.pgn more.pgn")["games"], 17);
+
+    // Two runs on the clock with one seed play other games in the same rounds.
+    let tags = "[White \"a\"]\n[Black \"b\"]\n[Round \"1.1\"]\n[Seed \"1\"]\n[Result \"1-0\"]";
+    folder.write("runs.pgn", &["b1b4", "a1a4", "b1b4"].map(|turn| format!("{tags}\n\n{turn} 1-0\n\n")).concat());
+    assert_eq!(folder.json("results runs.pgn")["games"], 2);
 }
 
 #[test]

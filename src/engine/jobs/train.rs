@@ -15,7 +15,6 @@ use crate::learn::{Destination, Start, TrainProgress, Training};
 use crate::rules::{History, Position, Ruleset};
 use crate::search::{Control, Score};
 use crate::solve::prover::ProofIndex;
-use crate::solve::tables::Value;
 use crate::system::{self, digest::short_digest};
 
 /// Trains a network for the games that follow the game's last position. A request that is stopped keeps its work, and
@@ -82,11 +81,7 @@ impl Job for TrainRequest {
         let proofs: Vec<_> = engine.proofs.believed(ruleset, engine.uses_built_in_proofs()).collect();
         let solution = engine.tables.solution(&position).map_err(JobError::failed)?;
         let known = &|position: &Position| {
-            let from_table = solution.and_then(|table| table.probe(position).ok()?).map(|value| match value {
-                Value::Win(turns) => Score::Win(turns.into()),
-                Value::Loss(turns) => Score::Loss(turns.into()),
-                Value::Draw => Score::Centipawns(0),
-            });
+            let from_table = solution.and_then(|table| table.probe(position).ok()?).map(Score::from);
             let from_proof = |proof: &&ProofIndex| {
                 let won = proof.win(position).map(|(_, turns)| Score::Win(turns.into()));
                 won.or_else(|| proof.loss(position).map(|turns| Score::Loss(turns.into())))

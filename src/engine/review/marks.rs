@@ -129,7 +129,9 @@ impl Judgement {
         self.mark()?;
         let (played, best) = (&self.played_line, self.best());
         let claim = match (played.score, best.score) {
-            (Score::Loss(_), _) => return Some(Explanation::of_loss(self.position, &played.moves)),
+            (Score::Loss(_), best) => {
+                return Some(Explanation::of_loss(self.position, &played.moves, matches!(best, Score::Loss(_))));
+            }
             (Score::Win(_), _) => "wins sooner",
             (_, Score::Win(_)) if self.mistake == Some(Mistake::LostMuch) => "wins by force",
             (_, Score::Win(_)) => "wins, where this only draws",

@@ -1,6 +1,7 @@
 //! Adds up the games of several files, such as the shards of a match, each game once.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::hash::{BuildHasher, RandomState};
 
 use super::standings::{Standings, game_key, is_ours};
 use super::{CollectionError, GameFiles, Notice, Results, Wanted};
@@ -20,14 +21,16 @@ pub fn add_up(
 ) -> Result<Results, CollectionError> {
     sprt.map_or(Ok(()), |sprt| sprt.check()).map_err(CollectionError::Invalid)?;
     let (mut standings, mut seen) = (Standings::new(Vec::new()), HashSet::new());
+    let fingerprints = RandomState::new();
     let mut conditions = BTreeMap::<String, BTreeSet<String>>::new();
     files.read(Wanted::All(variant), is_stopped, tell, |game, _| {
         if game.result == GameResult::Unfinished {
             return Err("unfinished");
         }
         // Only our own games are numbered well enough to be recognised.
-        if is_ours(game) && !seen.insert(game_key(game)) {
-            return Err("already counted (same engines, seed and round)");
+        let turns = || Vec::from_iter(game.turns.iter().map(|turn| turn.mv));
+        if is_ours(game) && !seen.insert(fingerprints.hash_one((game_key(game), turns()))) {
+            return Err("already counted (same engines, seed, round and turns)");
         }
         for side in ["White", "Black"] {
             conditions.entry(game.tag(side).unwrap_or("?").to_owned()).or_default().insert(conditions_of(game, side));

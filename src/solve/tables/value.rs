@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use crate::search::Score;
+
 /// The result of perfect play for the side to move, with the turns until the game ends. Better values compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
@@ -19,6 +21,16 @@ pub type Code = u16;
 
 /// The 5×5 solver keeps a distance in a byte.
 pub const MAX_CODES: usize = 1 + 2 * 256;
+
+impl From<Value> for Score {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Win(turns) => Self::Win(turns.into()),
+            Value::Loss(turns) => Self::Loss(turns.into()),
+            Value::Draw => Self::Centipawns(0),
+        }
+    }
+}
 
 impl Value {
     /// The value, for the other player, of the turn that led here.
