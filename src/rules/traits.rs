@@ -85,6 +85,8 @@ impl TableKey {
 pub trait Tactics: Game {
     /// Whether the loser's own turn can be the last of a game.
     const SELF_DEFEAT: bool;
+    /// Whether a player can be [in check](Tactics::in_check).
+    const HAS_CHECKS: bool = false;
 
     /// The result, where it shows without generating steps.
     fn verdict(&self) -> Option<Verdict>;

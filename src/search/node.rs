@@ -222,6 +222,10 @@ impl<C: Cpu> Worker<'_, C> {
             let turn_ends = next.side() != position.side();
             let quiet = turn_ends && calm && position.gain(step) <= 0 && !next.in_check();
             if !PV && quiet && index > 0 && node.best > -PROVED && tuning.late_move_prunes(depth, index) {
+                // The steps that give check are still to be found among the rest.
+                if G::HAS_CHECKS {
+                    continue;
+                }
                 break;
             }
 
@@ -234,6 +238,9 @@ impl<C: Cpu> Worker<'_, C> {
                 0
             };
 
+            if let Some(guess) = guess {
+                self.guessed = (next.key(), -guess);
+            }
             let is_busy = index > 0 && depth >= BUSY_DEPTH && self.shared.busy.contains(&next);
             if is_busy && put_off.try_push((step, reduction)).is_ok() {
                 continue;

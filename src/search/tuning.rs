@@ -142,6 +142,21 @@ const FORTY_FIVE: Tuning = Tuning {
     reduction_history: 8,
 };
 
+/// By SPSA. Counting a chess position's moves takes more time than it saves.
+const CHESS: Tuning = Tuning {
+    mobility_depth: NEVER,
+    reverse_futility_base: 30,
+    reverse_futility: 45,
+    probcut: 120,
+    late_move_base: 52,
+    late_move: 9,
+    reduction: 17,
+    reduction_root: 13,
+    reduction_base: 24,
+    reduction_pv: 10,
+    ..PLAIN
+};
+
 impl<S: Shape> Tuned for neutron::Board<S> {
     const TUNING: Tuning = match S::COMPILED_FOR {
         Some(Variant::Neutron45) => FORTY_FIVE,
@@ -155,7 +170,7 @@ impl<S: Shape> TimeUse for neutron::Board<S> {
 }
 
 impl Tuned for neutral_king::Board {
-    const TUNING: Tuning = Tuning { reduction: 9, reduction_root: 9, ..PLAIN };
+    const TUNING: Tuning = CHESS;
 }
 
 impl TimeUse for neutral_king::Board {

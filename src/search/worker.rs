@@ -65,6 +65,9 @@ pub struct Worker<'a, C> {
     /// Only the main thread decides when the time is well spent.
     pub is_main: bool,
     pub draws: Draws,
+    /// The key of the last position that was entered with a guess at its score, and that guess. It is as good as an
+    /// evaluation.
+    pub guessed: (u64, i32),
     pub selective_depth: i32,
     /// Once set, every result that comes up from the tree is void.
     pub aborted: bool,
@@ -91,6 +94,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             evaluator: Evaluator::renew(&mut memory.evaluator, shared.network),
             is_main,
             draws: Draws::new(shared.task.game),
+            guessed: (0, 0),
             selective_depth: 0,
             aborted: false,
             may_abort: true,
@@ -156,7 +160,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     pub fn evaluate<G: Evaluate>(&mut self, position: &G) -> i32 {
-        position.evaluate(self.evaluator)
+        if position.key() == self.guessed.0 { self.guessed.1 } else { position.evaluate(self.evaluator) }
     }
 
     /// The table's entry, with its step turned to fit the position.

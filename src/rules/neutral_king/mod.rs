@@ -190,6 +190,7 @@ impl Game for Board {
 
 impl Tactics for Board {
     const SELF_DEFEAT: bool = false;
+    const HAS_CHECKS: bool = true;
 
     /// One man cannot mate, so bare boards need no look for a mate first.
     #[inline(always)]
