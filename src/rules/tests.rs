@@ -204,6 +204,26 @@ fn tactics_agree_with_the_bare_rules() {
 }
 
 #[test]
+fn no_step_that_wins_is_ruled_out() {
+    let wins = std::cell::Cell::new(0);
+    for_random_positions(200, |position| {
+        for turn in position.legal_moves() {
+            let Some(Verdict::Loss(after)) = brute_force(&position.play(turn), 1) else { continue };
+            with_board!(&position.board, board => if board.verdict().is_none() {
+                let mut at = *board;
+                for step in turn.steps() {
+                    let turns = i32::from(after) + 1;
+                    assert!(at.may_win_within(turns) && at.may_win_by(step, turns), "{turn} in {position:?}");
+                    at = at.play(step);
+                    wins.update(|wins| wins + 1);
+                }
+            });
+        }
+    });
+    assert!(wins.get() > 200, "only {} winning steps were tried", wins.get());
+}
+
+#[test]
 fn candidates_are_the_piece_moves_that_leave_no_win_at_a_glance() {
     for_random_positions(3000, |position| {
         with_board!(&position.board, board => if board.halfway() && board.verdict().is_none() {

@@ -100,6 +100,11 @@ pub trait Tactics: Game {
     /// False only if the side to move, in a position with no verdict, cannot win within `turns`.
     fn may_win_within(&self, turns: i32) -> bool;
 
+    /// The same for the turns that begin or go on with a legal step.
+    fn may_win_by(&self, _step: Step, _turns: i32) -> bool {
+        true
+    }
+
     /// False only if the side to move, in a position with no verdict, cannot be made to lose within `turns`.
     fn may_lose_within(&self, turns: i32) -> bool;
 

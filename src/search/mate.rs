@@ -33,7 +33,10 @@ impl<C: Cpu> Worker<'_, C> {
         let mut report = Report { no_win_within: Some(0), ..Report::default() };
         let longest = (most.min(MAX_PLY as u32) as i32).min(self.draws.turns_until_limit());
         for turns in (1..=longest).filter(|turns| G::SELF_DEFEAT || turns % 2 == 1) {
-            while let Some(index) = self.winning_turn(&open, turns) {
+            // Ruling out a win that is one turn longer costs little more, and is the next thing to do anyway.
+            let may_win =
+                !G::SELF_DEFEAT || turns % 2 == 0 || turns == longest || self.winning_turn(&open, turns + 1).is_some();
+            while may_win && let Some(index) = self.winning_turn(&open, turns) {
                 let (turn, next) = open.remove(index);
                 let moves = std::iter::once(turn).chain(self.proved_line(&next, false, turns - 1)).collect();
                 report.lines.push(Line::new(Score::Win(turns as u32), task.game.until_end(moves)));
@@ -122,7 +125,9 @@ impl<C: Cpu> Worker<'_, C> {
         }
         if turns < TABLE_TURNS + i32::from(position.halfway()) {
             for &step in &steps {
-                if self.serves_mover(position, step, attacking, turns) {
+                if (!attacking || position.may_win_by(step, turns))
+                    && self.serves_mover(position, step, attacking, turns)
+                {
                     return attacking;
                 }
             }

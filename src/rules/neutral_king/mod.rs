@@ -213,6 +213,22 @@ impl Tactics for Board {
         turns > 0
     }
 
+    /// A mate is a check. The king never steps into one, so a man must come to attack it or leave a line to it.
+    #[inline(always)]
+    fn may_win_by(&self, step: Step, turns: i32) -> bool {
+        let (from, to, men) = (step.from(), step.to(), self.all_men());
+        let (diagonals, lines) = (attacks::bishop(self.king, men), attacks::rook(self.king, men));
+        let checks = match self.man_at(from) {
+            None => 0,
+            Some(Man::Pawn) if step.promotion() > 0 || self.passant == Some(to) => !0,
+            Some(Man::Pawn) => attacks::pawn(self.king, !self.side),
+            Some(Man::Knight) => attacks::knight(self.king),
+            Some(Man::Bishop) => diagonals,
+            Some(Man::Rook) => lines,
+        };
+        turns > 2 || to.bit() & checks != 0 || from.bit() & (diagonals | lines) != 0
+    }
+
     #[inline(always)]
     fn may_lose_within(&self, turns: i32) -> bool {
         turns > 1 || self.in_check()

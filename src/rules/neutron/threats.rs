@@ -2,6 +2,7 @@
 //! fill a lane that is open towards the opponent, and must not leave one that it alone closes.
 
 use super::{Board, Kind, Shape};
+use crate::rules::geometry::either_side;
 use crate::rules::step::add;
 use crate::rules::{Color, Game, Square, Step, Steps, TableKey, Tactics, Verdict, squares};
 
@@ -67,7 +68,7 @@ impl<S: Shape> Board<S> {
     #[inline(always)]
     fn may_trap(&self, turns: i32) -> bool {
         let castles = self.ours & self.all(Kind::Castle);
-        if castles != 0 && self.castles_may_trap(castles) {
+        if castles != 0 && self.castles_may_trap(castles, turns) {
             return true;
         }
         // A piece takes one square from the neutron, and may by leaving stretch one more slide to a home rank.
@@ -78,11 +79,31 @@ impl<S: Shape> Board<S> {
         exits.count_ones() <= most || self.pawn_room(!self.side) <= 2
     }
 
-    fn castles_may_trap(&self, castles: u64) -> bool {
-        squares(castles).any(|from| {
-            let mut targets = squares(self.castle_targets(from));
-            targets.any(|to| self.play(Step::new(from, to)).playable_stops() == 0)
-        })
+    #[inline(always)]
+    fn castles_may_trap(&self, castles: u64, turns: i32) -> bool {
+        for from in squares(castles) {
+            for to in squares(self.castle_targets(from)) {
+                if self.may_trap_by(Step::new(from, to), turns) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// The same for one move, which is not played: only the squares that it fills and empties count.
+    #[inline(always)]
+    fn may_trap_by(&self, step: Step, turns: i32) -> bool {
+        let is_castle = self.all(Kind::Castle) & step.from().bit() != 0;
+        let (taken, put) = if is_castle { either_side(step.from(), step.to()) } else { (step.from(), step.to()) };
+        let empty = (self.empty() | step.from().bit() | taken.bit()) & !(step.to().bit() | put.bit());
+        let (terrain, neutron) = (self.terrain(), if taken == self.neutron { put } else { self.neutron });
+        let ways = match turns {
+            1 => terrain.neutron_exits(neutron, empty),
+            _ => terrain.neutron_targets(neutron, empty) & !terrain.homes,
+        };
+        let room = terrain.room_of(!self.side, self.theirs & self.all(Kind::Pawn) & !taken.bit()) & empty;
+        ways == 0 || room.count_ones() <= 1
     }
 }
 
@@ -127,6 +148,11 @@ impl<S: Shape> Tactics for Board<S> {
     #[inline(always)]
     fn may_win_within(&self, turns: i32) -> bool {
         turns > 2 || turns > 0 && (self.neutron_due || self.castle_at_home() || self.may_trap(turns))
+    }
+
+    #[inline(always)]
+    fn may_win_by(&self, step: Step, turns: i32) -> bool {
+        turns > 2 || self.neutron_due || self.castle_at_home() || self.may_trap_by(step, turns)
     }
 
     #[inline(always)]
