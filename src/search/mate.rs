@@ -34,9 +34,9 @@ impl<C: Cpu> Worker<'_, C> {
         let longest = (most.min(MAX_PLY as u32) as i32).min(self.draws.turns_until_limit());
         for turns in (1..=longest).filter(|turns| G::SELF_DEFEAT || turns % 2 == 1) {
             // Ruling out a win that is one turn longer costs little more, and is the next thing to do anyway.
-            let may_win =
+            let is_possible =
                 !G::SELF_DEFEAT || turns % 2 == 0 || turns == longest || self.winning_turn(&open, turns + 1).is_some();
-            while may_win && let Some(index) = self.winning_turn(&open, turns) {
+            while is_possible && let Some(index) = self.winning_turn(&open, turns) {
                 let (turn, next) = open.remove(index);
                 let moves = std::iter::once(turn).chain(self.proved_line(&next, false, turns - 1)).collect();
                 report.lines.push(Line::new(Score::Win(turns as u32), task.game.until_end(moves)));

@@ -65,8 +65,8 @@ pub struct Worker<'a, C> {
     /// Only the main thread decides when the time is well spent.
     pub is_main: bool,
     pub draws: Draws,
-    /// The key of the last position that was entered with a guess at its score, and that guess. It is as good as an
-    /// evaluation.
+    /// The key of the last position that was entered with a guess at its score, and that guess. It is nearly
+    /// always what an evaluation would give, so it stands in for one.
     pub guessed: (u64, i32),
     pub selective_depth: i32,
     /// Once set, every result that comes up from the tree is void.

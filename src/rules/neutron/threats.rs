@@ -91,7 +91,7 @@ impl<S: Shape> Board<S> {
         false
     }
 
-    /// The same for one move, which is not played: only the squares that it fills and empties count.
+    /// [`Self::may_trap`] for one move, which is not played: only the squares that it fills and empties count.
     #[inline(always)]
     fn may_trap_by(&self, step: Step, turns: i32) -> bool {
         let is_castle = self.all(Kind::Castle) & step.from().bit() != 0;

@@ -53,6 +53,9 @@ pub struct Adviser {
 impl Advice {
     /// Counts a round's work for the line on which it ended. Over many rounds that is a fair sample.
     pub fn account(&mut self, root: &Position, winner: Color, trail: &Trail, expansions: u64) {
+        if trail.keys.first() != Some(&key(root, winner)) {
+            return;
+        }
         let mut position = *root;
         for (&key, &turn) in trail.keys.iter().zip(&trail.turns) {
             if position.side_to_move() == winner {
@@ -67,15 +70,21 @@ impl Advice {
             }
             position = position.play(turn);
         }
-        let mut least = FIRST_WORK;
-        while self.positions.len() > MOST_POSITIONS >> u32::from(least > FIRST_WORK) {
-            self.positions.retain(|_, record| record.work >= least);
-            least *= 2;
+        if self.positions.len() > MOST_POSITIONS {
+            self.forget_half();
         }
     }
 
-    pub fn take_questions(&mut self) -> Vec<Question> {
-        std::mem::take(&mut self.questions)
+    fn forget_half(&mut self) {
+        let mut work: Vec<u64> = self.positions.values().map(|record| record.work).collect();
+        work.sort_unstable();
+        self.positions.retain(|_, record| record.work > work[work.len() / 2]);
+    }
+
+    /// The questions that have come up, cut down to so many nodes in all.
+    pub fn take_questions(&mut self, most_nodes: u64) -> Vec<Question> {
+        let each = most_nodes / self.questions.len().max(1) as u64;
+        self.questions.drain(..).map(|question| Question { nodes: question.nodes.min(each), ..question }).collect()
     }
 
     pub fn note(&mut self, Question { position, .. }: &Question, answer: &Line) {
@@ -138,7 +147,7 @@ mod tests {
         let trail = Trail { keys: vec![key(&root, Color::White)], turns: root.legal_moves() };
         let mut asks_after = |expansions| {
             advice.account(&root, Color::White, &trail, expansions);
-            advice.take_questions().pop()
+            advice.take_questions(u64::MAX).pop()
         };
         let questions = [FIRST_WORK - 1, 1, FIRST_WORK, 2 * FIRST_WORK].map(&mut asks_after);
         assert_eq!(questions.each_ref().map(Option::is_some), [false, true, false, true]);

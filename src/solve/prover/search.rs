@@ -142,7 +142,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         if aim.within == 0 {
             return repetitions.forced_result(position).map_or(Status::HOPELESS, |verdict| aim.judge(verdict));
         }
-        // Where the attacker is new to a position, it is enough to ask the table about the turns that are tried.
+        // Where the attacker is new to a position, the table is asked about a rough branch only once that is examined.
         let (first, asks_table) = (self.branches.len(), is_familiar || !aim.attacking);
         let others = repetitions.for_each_beginning(
             position,
@@ -153,12 +153,13 @@ impl<'a, C: Cpu> Worker<'a, C> {
             self.branches.drain(first..self.branches.len() - 1);
             return Status::HOPELESS;
         };
-        if asks_table {
-            for at in first..self.branches.len() {
-                let Branch { key, status, .. } = self.branches[at];
-                if let Some(status) = self.recall(key, aim.next()).filter(|_| !status.is_settled()) {
-                    self.branches[at] = Branch { status, is_rough: false, ..self.branches[at] };
-                }
+        for at in first..self.branches.len() {
+            let Branch { key, status, is_rough, .. } = self.branches[at];
+            if (asks_table || !is_rough)
+                && !status.is_settled()
+                && let Some(status) = self.recall(key, aim.next())
+            {
+                (self.branches[at].status, self.branches[at].is_rough) = (status, false);
             }
         }
         aim.judge(others)
@@ -197,7 +198,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
                 aversion: 1.0,
                 company: 0,
             });
-            if if aim.attacking { status.is_proved() } else { status.is_hopeless() } {
+            let settles_it = if aim.attacking { status.is_proved() } else { status.is_hopeless() };
+            if settles_it {
                 return Break(());
             }
             if asks_table {

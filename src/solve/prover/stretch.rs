@@ -47,7 +47,7 @@ pub struct Prover {
 
 impl Prover {
     pub fn new(megabytes: usize, threads: usize) -> io::Result<Self> {
-        Ok(Self { table: ProofTable::new(megabytes)?, subject: None, team: Team::new(threads)?, nodes: 0 })
+        Ok(Self { table: ProofTable::new(megabytes)?, subject: None, team: Team::new(threads), nodes: 0 })
     }
 
     /// Gets ready for positions that follow from this game, and forgets what does not hold there.

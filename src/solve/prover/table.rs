@@ -108,7 +108,7 @@ impl Entry {
     }
 }
 
-const FREE: Entry = Entry([0; 2]);
+const EMPTY: Entry = Entry([0; 2]);
 
 /// What one worker has found since the table was last brought up to date.
 #[derive(Default)]
@@ -141,6 +141,13 @@ impl Notes {
         let new = Entry::new(key, status, work);
         self.0.entry(key).and_modify(|old| *old = old.updated(new)).or_insert(new);
     }
+
+    /// Empties the notes. Their order decides what a full bucket drops, so it must not be the map's own.
+    pub fn take(&mut self) -> Vec<Entry> {
+        let mut entries: Vec<_> = self.0.drain().map(|(_, entry)| entry).collect();
+        entries.sort_unstable_by_key(|entry| entry.0);
+        entries
+    }
 }
 
 pub struct ProofTable {
@@ -158,7 +165,7 @@ impl ProofTable {
 
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.promised) > 0 {
-            self.buckets[..self.used].iter().flatten().for_each(|slot| FREE.store(slot));
+            self.buckets[..self.used].iter().flatten().for_each(|slot| EMPTY.store(slot));
             self.used = first_size(self.buckets.len());
         }
     }
@@ -176,7 +183,7 @@ impl ProofTable {
         self.used *= 2;
         for bucket in self.buckets[..self.used / 2].iter().rev() {
             let entries = bucket.each_ref().map(Entry::load);
-            bucket.iter().for_each(|slot| FREE.store(slot));
+            bucket.iter().for_each(|slot| EMPTY.store(slot));
             entries.into_iter().filter(|entry| entry.weight() > 0).for_each(|entry| self.insert(entry));
         }
     }
@@ -201,10 +208,9 @@ impl ProofTable {
         self.insert(Entry::new(key, status, work));
     }
 
-    /// Moves the notes into the table.
-    pub fn take_in(&mut self, notes: &mut Notes) {
-        self.make_room(notes.0.len() as u64);
-        notes.0.drain().for_each(|(_, entry)| self.insert(entry));
+    pub fn take_in(&mut self, entries: &[Entry]) {
+        self.make_room(entries.len() as u64);
+        entries.iter().for_each(|&entry| self.insert(entry));
     }
 
     /// Takes the position's own slot, unless that holds a better proof, or else the one that is cheapest to lose.
@@ -233,7 +239,7 @@ impl ProofTable {
     pub fn doubt(&mut self) {
         for slot in self.buckets[..self.used].iter().flatten() {
             let entry = Entry::load(slot);
-            if entry.weight() > 0 { entry.doubted() } else { FREE }.store(slot);
+            if entry.weight() > 0 { entry.doubted() } else { EMPTY }.store(slot);
         }
     }
 

@@ -1,6 +1,5 @@
 //! The workers and the adviser, and the threads that they run on.
 
-use std::io;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -18,8 +17,9 @@ use crate::system::cpu::with_cpu;
 
 /// One thread takes two workers' turns. That costs it little, and it then finds the very proof that two threads do.
 const FEWEST_WORKERS: usize = 2;
-/// The expansions that a worker makes in a round: at first, and later. Most problems need only the first round.
-const ROUND: (u64, u64) = (256, 2048);
+/// The expansions that a worker makes in a round. Most problems need only the first round, which is short.
+const SHORTEST_ROUND: u64 = 256;
+const LONGEST_ROUND: u64 = 2048;
 /// About how many nodes of the ordinary search take as long as an expansion.
 const NODES_PER_EXPANSION: u64 = 8;
 
@@ -34,8 +34,8 @@ struct Workers {
     advice: Advice,
 }
 
-/// A stretch under way.
-struct Stretch<'a> {
+/// One call of [`Team::work`].
+struct Teamwork<'a> {
     problem: Problem<'a>,
     table: &'a mut ProofTable,
     workers: &'a mut Workers,
@@ -45,11 +45,12 @@ struct Stretch<'a> {
 }
 
 impl Team {
-    pub fn new(threads: usize) -> io::Result<Self> {
+    /// If the threads cannot be started, the caller's does all their work.
+    pub fn new(threads: usize) -> Self {
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("prover-{index}"));
-        let pool = (threads > 1).then(|| builder.build()).transpose().map_err(io::Error::other)?;
+        let pool = (threads > 1).then(|| builder.build().ok()).flatten();
         let memories = (0..threads.max(FEWEST_WORKERS)).map(|_| Memory::default()).collect();
-        Ok(Self { workers: Workers { memories, advice: Advice::default() }, adviser: Adviser::default(), pool })
+        Self { workers: Workers { memories, advice: Advice::default() }, adviser: Adviser::default(), pool }
     }
 
     pub fn size(&self) -> usize {
@@ -70,19 +71,19 @@ impl Team {
     /// Works until the problem is settled or stopped, or about `most` expansions are spent. Returns how many were.
     pub fn work(&mut self, table: &mut ProofTable, problem: Problem, most: u64) -> (Finding, u64) {
         let Self { workers, adviser, pool } = self;
-        let mut stretch = Stretch { problem, table, workers, is_parallel: pool.is_some(), spent: 0, most };
-        let mut finding = stretch.play_round();
-        if !stretch.is_over(&finding) {
+        let mut teamwork = Teamwork { problem, table, workers, is_parallel: pool.is_some(), spent: 0, most };
+        let mut finding = teamwork.play_round();
+        if !teamwork.is_over(&finding) {
             finding = match pool {
-                Some(pool) => pool.install(|| stretch.finish(adviser)),
-                None => stretch.finish(adviser),
+                Some(pool) => pool.install(|| teamwork.finish(adviser)),
+                None => teamwork.finish(adviser),
             };
         }
-        (finding, stretch.spent)
+        (finding, teamwork.spent)
     }
 }
 
-impl Stretch<'_> {
+impl Teamwork<'_> {
     fn is_over(&self, finding: &Finding) -> bool {
         finding.status.is_settled() || self.spent >= self.most || (self.problem.must_stop)()
     }
@@ -90,7 +91,8 @@ impl Stretch<'_> {
     /// The workers go on for about as long as the adviser takes, and only then get its answers.
     fn finish(&mut self, adviser: &mut Adviser) -> Finding {
         loop {
-            let (questions, must_stop) = (self.workers.advice.take_questions(), self.problem.must_stop);
+            let most_nodes = self.most.saturating_mul(NODES_PER_EXPANSION);
+            let (questions, must_stop) = (self.workers.advice.take_questions(most_nodes), self.problem.must_stop);
             let nodes: u64 = questions.iter().map(|question| question.nodes).sum();
             let until = self.spent + nodes / NODES_PER_EXPANSION * (self.workers.memories.len() as u64 - 1);
             let is_parallel = self.is_parallel && nodes > 0;
@@ -118,28 +120,34 @@ impl Stretch<'_> {
     /// Workers join, and rounds grow, with the work that has been spent.
     fn play_round(&mut self) -> Finding {
         let (problem, Workers { memories, advice }) = (self.problem, &mut *self.workers);
-        let count = (self.spent / ROUND.0).clamp(1, memories.len() as u64);
-        let nodes = (self.spent / 4 / count).clamp(ROUND.0, ROUND.1).min((self.most - self.spent).div_ceil(count));
+        let count = (self.spent / SHORTEST_ROUND).clamp(1, memories.len() as u64);
+        let nodes =
+            (self.spent / 4 / count).clamp(SHORTEST_ROUND, LONGEST_ROUND).min((self.most - self.spent).div_ceil(count));
         let memories = &mut memories[..count as usize];
         let taken = Taken::of(memories.iter().map(|memory| &memory.trail));
         let round = Round { problem, table: self.table, advice, nodes, taken };
-        let work = |(rank, memory)| with_cpu!(cpu => with_board!(&problem.root.board, root => Worker::new(cpu, &round, rank, memory).run(root)));
-        let results: Vec<(Finding, u64)> = match self.is_parallel && count > 1 {
+        let work = |(rank, memory): (usize, &mut Memory)| {
+            let (finding, nodes) = with_cpu!(cpu => with_board!(&problem.root.board, root => {
+                Worker::new(cpu, &round, rank, memory).run(root)
+            }));
+            (finding, nodes, memory.notes.take())
+        };
+        let results: Vec<_> = match self.is_parallel && count > 1 {
             true => memories.par_iter_mut().enumerate().with_max_len(1).map(work).collect(),
             false => memories.iter_mut().enumerate().map(work).collect(),
         };
 
         // Where two have a cost for one position, that of the earlier worker stands.
         let mover = problem.root.side_to_move();
-        for (memory, (finding, nodes)) in memories.iter_mut().zip(&results).rev() {
-            self.table.take_in(&mut memory.notes);
+        for (memory, (finding, nodes, entries)) in memories.iter().zip(&results).rev() {
+            self.table.take_in(entries);
             self.spent += nodes;
             // Under a limit the quickest turn is wanted, which the search does not know.
-            if problem.aim.within == UNLIMITED && !finding.status.is_settled() && *nodes >= ROUND.0 {
+            if problem.aim.within == UNLIMITED && !finding.status.is_settled() && *nodes >= SHORTEST_ROUND {
                 advice.account(problem.root, if problem.aim.attacking { mover } else { !mover }, &memory.trail, *nodes);
             }
         }
-        let findings = results.into_iter().map(|(finding, _)| finding);
+        let findings = results.into_iter().map(|(finding, ..)| finding);
         findings.min_by_key(|finding| !finding.status.is_proved()).expect("there is always one worker")
     }
 }
