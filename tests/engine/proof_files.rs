@@ -165,3 +165,22 @@ fn an_input_that_is_named_like_a_helper_file_is_not_destroyed() {
         assert!(ended.status == Some(status) && fs::read(&input).unwrap() == b"[mine]", "{ended:?}");
     }
 }
+
+#[test]
+fn each_reply_in_neutron_45_has_a_proof_or_is_listed_as_open() {
+    let (root, start) = (Path::new(env!("CARGO_MANIFEST_DIR")), neutron::Variant::Neutron45.start());
+    let page = fs::read_to_string(root.join("docs/solutions.md")).unwrap();
+    let position = start.play(start.parse_move("b1b6").unwrap());
+    let mut refuted = 0;
+    for reply in position.legal_moves() {
+        let path = root.join(format!("solutions/neutron45/{reply}.proof"));
+        assert_ne!(path.exists(), page.contains(&format!("`{reply}`")), "{reply}");
+        if path.exists() {
+            let proof = Proof::read(&path).unwrap();
+            assert_eq!((proof.game.position(), proof.winner), (position.play(reply), neutron::Color::White));
+            assert!(proof.walk().all(|claim| claim.is_ok()), "{reply}");
+            refuted += 1;
+        }
+    }
+    assert!(page.contains(&format!("{refuted} of Black's {} replies", position.legal_moves().len())));
+}
