@@ -22,6 +22,8 @@ use std::sync::LazyLock;
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
 pub use kernels::{BLOCK, Kernels, ONE};
+#[cfg(target_feature = "simd128")]
+pub use simd128::Simd128;
 
 /// An instruction set that this processor is known to have.
 pub trait Cpu: Copy + Send + Sync {
@@ -50,7 +52,7 @@ pub enum Widest {
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon(neon::Neon),
     #[cfg(target_feature = "simd128")]
-    Simd128(simd128::Simd128),
+    Simd128,
 }
 
 impl Widest {
@@ -65,7 +67,7 @@ impl Widest {
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Some(Self::Neon(neon::Neon)),
             #[cfg(target_feature = "simd128")]
-            Some(Self::Simd128(simd128::Simd128)),
+            Some(Self::Simd128),
         ]
         .into_iter()
         .flatten()
@@ -106,6 +108,7 @@ pub(crate) use with_cpu;
 macro_rules! with_widest {
     ($widest:expr, $cpu:ident => $body:expr) => {
         match $widest {
+            #[cfg(not(target_feature = "simd128"))]
             $crate::system::cpu::Widest::Portable => {
                 let $cpu = $crate::system::cpu::Portable;
                 $body
@@ -117,7 +120,11 @@ macro_rules! with_widest {
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             $crate::system::cpu::Widest::Neon($cpu) => $body,
             #[cfg(target_feature = "simd128")]
-            $crate::system::cpu::Widest::Simd128($cpu) => $body,
+            $crate::system::cpu::Widest::Portable | $crate::system::cpu::Widest::Simd128 => {
+                // A page must download every copy, and this build runs nowhere without the vectors.
+                let $cpu = $crate::system::cpu::Simd128;
+                $body
+            }
         }
     };
 }
