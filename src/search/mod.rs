@@ -45,6 +45,7 @@ use worker::{Memory, Shared, Worker};
 
 use crate::eval::{Network, Networks};
 use crate::rules::{Ruleset, with_board};
+use crate::system::HAS_THREADS;
 use crate::system::cpu::{Cpu, with_cpu};
 
 /// How deep the ordinary search goes for the move that `go mate` plays if it finds no win.
@@ -160,7 +161,7 @@ impl Team<'_> {
         observe: &mut dyn FnMut(&Report),
         search: &ThreadSearch<C>,
     ) -> Report {
-        let Some(pool) = self.pool else { return search(main, observe) };
+        let Some(pool) = self.pool.filter(|_| HAS_THREADS) else { return search(main, observe) };
         let (cpu, shared, first) = (main.cpu, main.shared, OnceLock::new());
         let own = pool.in_place_scope(|scope| {
             for memory in &mut *self.others {

@@ -10,6 +10,9 @@ pub mod shard;
 pub mod signals;
 pub mod text;
 
+/// WebAssembly has none. Testing this keeps the code that shares out work from a page's download.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
 /// One of the program's folders among the user's data, if the system has a place for that. It may not exist yet.
 pub fn data_folder(name: &str) -> Option<std::path::PathBuf> {
     Some(dirs::data_local_dir()?.join("neutron").join(name))

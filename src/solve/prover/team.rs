@@ -13,6 +13,7 @@ use super::stretch::Finding;
 use super::table::ProofTable;
 use crate::eval::{Evaluator, Network};
 use crate::rules::with_board;
+use crate::system::HAS_THREADS;
 use crate::system::cpu::with_cpu;
 
 /// One thread takes two workers' turns. That costs it little, and it then finds the very proof that two threads do.
@@ -75,8 +76,8 @@ impl Team {
         let mut finding = teamwork.play_round();
         if !teamwork.is_over(&finding) {
             finding = match pool {
-                Some(pool) => pool.install(|| teamwork.finish(adviser)),
-                None => teamwork.finish(adviser),
+                Some(pool) if HAS_THREADS => pool.install(|| teamwork.finish(adviser)),
+                _ => teamwork.finish(adviser),
             };
         }
         (finding, teamwork.spent)
@@ -95,7 +96,7 @@ impl Teamwork<'_> {
             let (questions, must_stop) = (self.workers.advice.take_questions(most_nodes), self.problem.must_stop);
             let nodes: u64 = questions.iter().map(|question| question.nodes).sum();
             let until = self.spent + nodes / NODES_PER_EXPANSION * (self.workers.memories.len() as u64 - 1);
-            let is_parallel = self.is_parallel && nodes > 0;
+            let is_parallel = HAS_THREADS && self.is_parallel && nodes > 0;
             let mut ask = || questions.iter().map(|question| adviser.answer(question, must_stop)).collect::<Vec<_>>();
             let mut play = || self.play_until(until);
             let (answers, finding) = if is_parallel { rayon::join(ask, play) } else { (ask(), play()) };
@@ -132,7 +133,7 @@ impl Teamwork<'_> {
             }));
             (finding, nodes, memory.notes.take())
         };
-        let results: Vec<_> = match self.is_parallel && count > 1 {
+        let results: Vec<_> = match HAS_THREADS && self.is_parallel && count > 1 {
             true => memories.par_iter_mut().enumerate().with_max_len(1).map(work).collect(),
             false => memories.iter_mut().enumerate().map(work).collect(),
         };

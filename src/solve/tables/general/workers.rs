@@ -3,6 +3,8 @@
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::system::HAS_THREADS;
+
 /// The tasks that each thread does between two questions: some hundredths of a second.
 const TASKS: usize = 96;
 
@@ -28,8 +30,10 @@ impl Workers {
             match &self.0 {
                 _ if round.is_empty() => return Some(results),
                 _ if !goes_on() => return None,
-                Some(pool) => pool.install(|| results.par_extend(round.into_par_iter().with_max_len(1).map(&work))),
-                None => results.extend(round.into_iter().map(&work)),
+                Some(pool) if HAS_THREADS => {
+                    pool.install(|| results.par_extend(round.into_par_iter().with_max_len(1).map(&work)))
+                }
+                _ => results.extend(round.into_iter().map(&work)),
             }
         }
     }
