@@ -33,7 +33,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use limits::{Control, Limits};
 pub(crate) use quick::QuickSearcher;
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::ThreadPoolBuildError;
 pub use report::{Line, Report};
 pub use score::{MAX_DEPTH, Score};
 #[cfg(not(target_family = "wasm"))]
@@ -45,8 +45,8 @@ use worker::{Memory, Shared, Worker};
 
 use crate::eval::{Network, Networks};
 use crate::rules::{Ruleset, with_board};
-use crate::system::HAS_THREADS;
 use crate::system::cpu::{Cpu, with_cpu};
+use crate::system::pool::Pool;
 
 /// How deep the ordinary search goes for the move that `go mate` plays if it finds no win.
 const FALLBACK_DEPTH: u32 = 3;
@@ -57,7 +57,7 @@ pub(crate) struct Searcher {
     /// One for each thread. The first is the caller's.
     memories: Vec<Memory>,
     /// The other threads, if there are any.
-    pool: Option<ThreadPool>,
+    pool: Pool,
     pub networks: Networks,
 }
 
@@ -66,7 +66,7 @@ impl Searcher {
         Ok(Self {
             table: TranspositionTable::new(megabytes)?,
             memories: vec![Memory::default()],
-            pool: None,
+            pool: Pool::default(),
             networks: Networks::new(),
         })
     }
@@ -78,8 +78,7 @@ impl Searcher {
 
     /// On failure the old threads stay.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ThreadPoolBuildError> {
-        let builder = ThreadPoolBuilder::new().num_threads(threads - 1).thread_name(|index| format!("search-{index}"));
-        self.pool = (threads > 1).then(|| builder.build()).transpose()?;
+        self.pool = Pool::of_helpers("search", threads - 1)?;
         self.memories.resize_with(threads, Memory::default);
         Ok(())
     }
@@ -117,7 +116,7 @@ impl Searcher {
         let shared = Shared::new(task, &self.table, &network, self.memories.len());
         let (own, others) = self.memories.split_first_mut().expect("there is always one thread");
         let mut main = Worker::new(cpu, &shared, own, true);
-        let mut team = Team { pool: self.pool.as_ref(), others };
+        let mut team = Team { pool: &self.pool, others };
 
         let depth = task.limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
         let mut report = match task.limits.mate {
@@ -134,7 +133,7 @@ type ThreadSearch<'a, C> = dyn Fn(&mut Worker<C>, &mut dyn FnMut(&Report)) -> Re
 
 /// The threads beside the caller's.
 struct Team<'a> {
-    pool: Option<&'a ThreadPool>,
+    pool: &'a Pool,
     others: &'a mut [Memory],
 }
 
@@ -161,7 +160,7 @@ impl Team<'_> {
         observe: &mut dyn FnMut(&Report),
         search: &ThreadSearch<C>,
     ) -> Report {
-        let Some(pool) = self.pool.filter(|_| HAS_THREADS) else { return search(main, observe) };
+        let Some(pool) = self.pool.threads() else { return search(main, observe) };
         let (cpu, shared, first) = (main.cpu, main.shared, OnceLock::new());
         let own = pool.in_place_scope(|scope| {
             for memory in &mut *self.others {

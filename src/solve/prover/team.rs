@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::advice::{Advice, Adviser};
 use super::round::{Problem, Round, Taken};
@@ -13,8 +12,8 @@ use super::stretch::Finding;
 use super::table::ProofTable;
 use crate::eval::{Evaluator, Network};
 use crate::rules::with_board;
-use crate::system::HAS_THREADS;
 use crate::system::cpu::with_cpu;
+use crate::system::pool::Pool;
 
 /// One thread takes two workers' turns. That costs it little, and it then finds the very proof that two threads do.
 const FEWEST_WORKERS: usize = 2;
@@ -27,7 +26,7 @@ const NODES_PER_EXPANSION: u64 = 8;
 pub struct Team {
     workers: Workers,
     pub adviser: Adviser,
-    pool: Option<ThreadPool>,
+    pool: Pool,
 }
 
 struct Workers {
@@ -40,16 +39,14 @@ struct Teamwork<'a> {
     problem: Problem<'a>,
     table: &'a mut ProofTable,
     workers: &'a mut Workers,
-    is_parallel: bool,
+    pool: &'a Pool,
     spent: u64,
     most: u64,
 }
 
 impl Team {
-    /// If the threads cannot be started, the caller's does all their work.
     pub fn new(threads: usize) -> Self {
-        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("prover-{index}"));
-        let pool = (threads > 1).then(|| builder.build().ok()).flatten();
+        let pool = Pool::of_workers("prover", threads);
         let memories = (0..threads.max(FEWEST_WORKERS)).map(|_| Memory::default()).collect();
         Self { workers: Workers { memories, advice: Advice::default() }, adviser: Adviser::default(), pool }
     }
@@ -72,12 +69,12 @@ impl Team {
     /// Works until the problem is settled or stopped, or about `most` expansions are spent. Returns how many were.
     pub fn work(&mut self, table: &mut ProofTable, problem: Problem, most: u64) -> (Finding, u64) {
         let Self { workers, adviser, pool } = self;
-        let mut teamwork = Teamwork { problem, table, workers, is_parallel: pool.is_some(), spent: 0, most };
+        let mut teamwork = Teamwork { problem, table, workers, pool, spent: 0, most };
         let mut finding = teamwork.play_round();
         if !teamwork.is_over(&finding) {
-            finding = match pool {
-                Some(pool) if HAS_THREADS => pool.install(|| teamwork.finish(adviser)),
-                _ => teamwork.finish(adviser),
+            finding = match pool.threads() {
+                Some(threads) => threads.install(|| teamwork.finish(adviser)),
+                None => teamwork.finish(adviser),
             };
         }
         (finding, teamwork.spent)
@@ -96,7 +93,7 @@ impl Teamwork<'_> {
             let (questions, must_stop) = (self.workers.advice.take_questions(most_nodes), self.problem.must_stop);
             let nodes: u64 = questions.iter().map(|question| question.nodes).sum();
             let until = self.spent + nodes / NODES_PER_EXPANSION * (self.workers.memories.len() as u64 - 1);
-            let is_parallel = HAS_THREADS && self.is_parallel && nodes > 0;
+            let is_parallel = self.pool.threads().is_some() && nodes > 0;
             let mut ask = || questions.iter().map(|question| adviser.answer(question, must_stop)).collect::<Vec<_>>();
             let mut play = || self.play_until(until);
             let (answers, finding) = if is_parallel { rayon::join(ask, play) } else { (ask(), play()) };
@@ -133,7 +130,7 @@ impl Teamwork<'_> {
             }));
             (finding, nodes, memory.notes.take())
         };
-        let results: Vec<_> = match HAS_THREADS && self.is_parallel && count > 1 {
+        let results: Vec<_> = match self.pool.threads().is_some() && count > 1 {
             true => memories.par_iter_mut().enumerate().with_max_len(1).map(work).collect(),
             false => memories.iter_mut().enumerate().map(work).collect(),
         };

@@ -1,20 +1,18 @@
 //! Shares tasks among threads, and asks between them whether to go on.
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::system::HAS_THREADS;
+use crate::system::pool::Pool;
 
 /// The tasks that each thread does between two questions: some hundredths of a second.
 const TASKS: usize = 96;
 
-/// One thread needs no pool, which is what lets the solver run in WebAssembly.
-pub struct Workers(Option<ThreadPool>);
+pub struct Workers(Pool);
 
 impl Workers {
-    /// If the threads cannot be had, the caller's does the work.
     pub fn new(threads: usize) -> Self {
-        Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten())
+        Self(Pool::of_workers("solver", threads))
     }
 
     /// The results in order, or `None` once `goes_on` is false. Only the calling thread asks it.
@@ -24,16 +22,14 @@ impl Workers {
         goes_on: &mut dyn FnMut() -> bool,
         work: impl Fn(T) -> R + Sync,
     ) -> Option<Vec<R>> {
-        let (mut results, threads) = (Vec::new(), self.0.as_ref().map_or(1, ThreadPool::current_num_threads));
+        let (mut results, threads) = (Vec::new(), self.0.threads().map_or(1, ThreadPool::current_num_threads));
         loop {
             let round: Vec<T> = tasks.by_ref().take(TASKS * threads).collect();
-            match &self.0 {
+            match self.0.threads() {
                 _ if round.is_empty() => return Some(results),
                 _ if !goes_on() => return None,
-                Some(pool) if HAS_THREADS => {
-                    pool.install(|| results.par_extend(round.into_par_iter().with_max_len(1).map(&work)))
-                }
-                _ => results.extend(round.into_iter().map(&work)),
+                Some(pool) => pool.install(|| results.par_extend(round.into_par_iter().with_max_len(1).map(&work))),
+                None => results.extend(round.into_iter().map(&work)),
             }
         }
     }
