@@ -5,16 +5,6 @@ use super::{Evaluate, Evaluator, FREE, Hints, Layout, Planes};
 use crate::rules::neutron::{Board, Kind, Shape};
 use crate::rules::{Describe, Game, Step, squares};
 
-#[inline(always)]
-fn safe_piece_moves<S: Shape>(board: &Board<S>) -> i32 {
-    let mut count = 0;
-    board.for_each_safe_piece(
-        #[inline(always)]
-        |_, targets| count += targets.count_ones() as i32,
-    );
-    count
-}
-
 impl<S: Shape> Evaluate for Board<S> {
     #[inline(always)]
     fn layout(&self) -> Layout {
@@ -49,11 +39,11 @@ impl<S: Shape> Hints for Board<S> {
     #[inline(always)]
     fn mobility(&self) -> i32 {
         if !self.neutron_due() {
-            return safe_piece_moves(self);
+            return self.count_safe_piece_moves() as i32;
         }
         let mut total = 0;
         for stop in squares(self.playable_stops()) {
-            total += safe_piece_moves(&self.with_neutron_on(stop));
+            total += self.with_neutron_on(stop).count_safe_piece_moves() as i32;
         }
         total
     }

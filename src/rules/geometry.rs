@@ -2,7 +2,7 @@
 //! kilobytes and spread back. For a slide, edges and holes need no case: they are simply never empty.
 
 use super::Square;
-use super::square::{FILE_A, FILE_H, RANK_1};
+use super::square::{FILE_A, FILE_H, RANK_1, RANK_8};
 
 /// For each place on a line of eight and each state of that line, a piece's targets.
 type LineTable = [[u8; 256]; 8];
@@ -25,6 +25,17 @@ static HOPS: LineTable = line_table(Gait::Hop);
 static RAMS: LineTable = line_table(Gait::Ram);
 
 const DIRECTIONS: [(i8, i8); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+/// For each direction, the rotation of a set that moves it one square on, and where that leads without crossing an edge.
+const STRIDES: [(u32, u64); 8] = [
+    (1, !FILE_A),
+    (9, !(FILE_A | RANK_1)),
+    (8, !RANK_1),
+    (7, !(FILE_H | RANK_1)),
+    (64 - 1, !FILE_H),
+    (64 - 9, !(FILE_H | RANK_8)),
+    (64 - 8, !RANK_8),
+    (64 - 7, !(FILE_A | RANK_8)),
+];
 
 static RISING: [u64; 64] = reach(&[(1, 1), (-1, -1)], 7);
 static FALLING: [u64; 64] = reach(&[(1, -1), (-1, 1)], 7);
@@ -35,6 +46,32 @@ pub static JUMPS: [u64; 64] = reach(&[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2)
 #[inline(always)]
 pub fn slides(from: Square, empty: u64) -> u64 {
     along_lines(&SLIDES, from, empty)
+}
+
+/// How many slides these pawns have: one for each empty neighbour.
+#[inline(always)]
+pub fn count_slides(pawns: u64, empty: u64) -> u32 {
+    let mut count = 0;
+    for (stride, inside) in STRIDES {
+        count += (pawns.rotate_left(stride) & empty & inside).count_ones();
+    }
+    count
+}
+
+/// How many of them end on one of `targets`. All pawns slide one way at once, since no two can then end on one square.
+#[inline(always)]
+pub fn count_slides_to(pawns: u64, empty: u64, targets: u64) -> u32 {
+    let mut count = 0;
+    for (stride, inside) in STRIDES {
+        let open = empty & inside;
+        let (mut reached, mut runs) = (pawns, open);
+        for length in [stride, 2 * stride, 4 * stride] {
+            reached |= reached.rotate_left(length) & runs;
+            runs &= runs.rotate_left(length);
+        }
+        count += (reached & open & !open.rotate_right(stride) & targets).count_ones();
+    }
+    count
 }
 
 /// The squares that a slide passes or stops on.

@@ -97,6 +97,7 @@ impl fmt::Display for Square {
 pub const FILE_A: u64 = 0x0101_0101_0101_0101;
 pub const FILE_H: u64 = FILE_A << 7;
 pub const RANK_1: u64 = 0xff;
+pub const RANK_8: u64 = RANK_1 << 56;
 
 /// The squares of a bitboard, lowest first.
 #[inline(always)]

@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::testing::{after, at_run_time, position, random_positions, random_rulesets, rows, ruleset, rulesets};
 use super::*;
+use crate::eval::Hints;
 
 fn for_random_positions(count: usize, check: impl Fn(&Position)) {
     let named = rulesets().flat_map(|variant| random_positions(variant, count));
@@ -232,6 +233,7 @@ fn candidates_are_the_piece_moves_that_leave_no_win_at_a_glance() {
             board.candidates(&mut candidates);
             legal.retain(|step| !matches!(board.play(*step).verdict(), Some(Verdict::Win(_))));
             assert_eq!(candidates, legal, "{position:?}");
+            assert_eq!(board.mobility(), legal.len() as i32, "{position:?}");
         });
     });
 }

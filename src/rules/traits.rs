@@ -87,6 +87,8 @@ pub trait Tactics: Game {
     const SELF_DEFEAT: bool;
     /// Whether a player can be [in check](Tactics::in_check).
     const HAS_CHECKS: bool = false;
+    /// Whether a turn has a [halfway](Tactics::halfway) position.
+    const HAS_TWO_STEPS: bool = false;
 
     /// The result, where it shows without generating steps.
     fn verdict(&self) -> Option<Verdict>;

@@ -103,19 +103,24 @@ impl<C: Cpu> Worker<'_, C> {
             return if loss_in(ply) >= beta { loss_in(ply) } else { win_in(ply + 1) };
         }
 
-        // Step 2. Ask the table.
-        let key = self.draws.table_key(position);
+        // Step 2. List the steps that do not lose at a glance. The table's entry is on its way from memory meanwhile.
         let turns_left = self.draws.turns_left(position, ply);
-        let entry = self.probe(key);
-        if !PV && let Some(score) = entry.and_then(|entry| cutoff(entry, depth, ply, window, turns_left)) {
-            return score;
-        }
-
-        // Step 3. List the steps that do not lose at a glance.
         let mut steps = Steps::new();
         self.draws.candidates(position, &mut steps);
         if steps.is_empty() {
             return score::of_verdict(position.forced_result(), ply, turns_left);
+        }
+
+        // Step 3. Ask the table. The neutron's few stops are sent for first, so that one wait serves the whole turn.
+        if G::HAS_TWO_STEPS && !position.halfway() {
+            for &step in &steps {
+                self.table.prefetch(self.draws.table_key(&position.play(step)).hash);
+            }
+        }
+        let key = self.draws.table_key(position);
+        let entry = self.probe(key);
+        if !PV && let Some(score) = entry.and_then(|entry| cutoff(entry, depth, ply, window, turns_left)) {
+            return score;
         }
 
         // Step 4. Reverse futility: near the leaves, a static score far above beta is taken on trust.

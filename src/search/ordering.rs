@@ -118,11 +118,15 @@ impl Picker {
 
     #[inline(always)]
     pub fn next(&mut self) -> Option<Step> {
-        let waiting = &mut self.ranked[self.picked..];
-        let (best, _) = waiting.iter().copied().enumerate().max_by_key(|&(_, ranked)| ranked)?;
-        waiting.swap(0, best);
+        let (first, rest) = self.ranked[self.picked..].split_first_mut()?;
+        // The best so far is carried along, which needs no branch.
+        let mut best = *first;
+        for ranked in rest {
+            (best, *ranked) = (best.max(*ranked), best.min(*ranked));
+        }
+        *first = best;
         self.picked += 1;
-        Some(Step(waiting[0] as u16))
+        Some(Step(best as u16))
     }
 
     /// The steps handed out so far.

@@ -8,6 +8,7 @@ mod threats;
 
 pub use shape::{Bobail, Five, FortyFive, RunTime, Seven, Shape};
 
+use super::keys::PawnMove;
 use super::step::add;
 use super::terrain::Terrain;
 use super::zobrist::{BLACK_KEY, KeyPair};
@@ -115,11 +116,19 @@ impl<S: Shape> Board<S> {
         geometry::rams(from, pieces & terrain.sight(from)) & terrain.landings(self.side, from)
     }
 
+    /// The mover's pawns, if they slide and may land anywhere. Their moves can be counted all at once.
+    #[inline(always)]
+    fn plain_sliders(&self) -> u64 {
+        let terrain = self.terrain();
+        if terrain.pawn == PawnMove::Slides && !terrain.restricted { self.ours & self.all(Kind::Pawn) } else { 0 }
+    }
+
     #[inline(always)]
     fn count_piece_moves(&self) -> u32 {
-        let mut count = 0;
+        let sliders = self.plain_sliders();
+        let mut count = geometry::count_slides(sliders, self.empty());
         self.for_each_piece(
-            self.ours,
+            self.ours & !sliders,
             #[inline(always)]
             |_, targets| count += targets.count_ones(),
         );

@@ -2,7 +2,7 @@
 //! fill a lane that is open towards the opponent, and must not leave one that it alone closes.
 
 use super::{Board, Kind, Shape};
-use crate::rules::geometry::either_side;
+use crate::rules::geometry::{count_slides, count_slides_to, either_side};
 use crate::rules::step::add;
 use crate::rules::{Color, Game, Square, Step, Steps, TableKey, Tactics, Verdict, squares};
 
@@ -14,24 +14,46 @@ impl<S: Shape> Board<S> {
         self.terrain().lanes(self.neutron, home).iter().fold(false, |open, lane| open | (lane & filled == 0))
     }
 
-    /// With a piece to move: calls `visit` with each piece and those of its targets that do not lose by the
-    /// opponent's next neutron move.
+    /// With a piece to move: the squares on which it must land, and the pieces that alone close a lane.
     #[inline(always)]
-    pub fn for_each_safe_piece(&self, mut visit: impl FnMut(Square, u64)) {
-        let (lanes, filled) = (self.terrain().lanes(self.neutron, !self.side), !self.empty());
-        let (mut to_fill, mut pinned) = (!0, 0);
-        for lane in lanes {
+    fn duties(&self) -> (u64, u64) {
+        let (mut to_fill, mut pinned, filled) = (u64::MAX, 0, !self.empty());
+        for lane in self.terrain().lanes(self.neutron, !self.side) {
             let guards = lane & filled;
-            to_fill &= if guards == 0 { *lane } else { !0 };
+            to_fill &= if guards == 0 { *lane } else { u64::MAX };
             pinned |= if guards & guards.wrapping_sub(1) == 0 { guards } else { 0 };
         }
+        (to_fill, pinned)
+    }
 
-        let castles = self.ours & self.all(Kind::Castle);
+    /// With a piece to move: how many moves do not lose by the opponent's next neutron move.
+    #[inline(always)]
+    pub fn count_safe_piece_moves(&self) -> u32 {
+        let (to_fill, pinned) = self.duties();
+        let sliders = self.plain_sliders() & !pinned;
+        let mut count = match to_fill {
+            0 => 0,
+            u64::MAX => count_slides(sliders, self.empty()),
+            lane => count_slides_to(sliders, self.empty(), lane),
+        };
+        self.for_each_safe_piece(
+            self.ours & !sliders,
+            #[inline(always)]
+            |_, targets| count += targets.count_ones(),
+        );
+        count
+    }
+
+    /// Calls `visit` with each of the mover's pieces among `movers`, and the targets of its safe moves.
+    #[inline(always)]
+    fn for_each_safe_piece(&self, movers: u64, mut visit: impl FnMut(Square, u64)) {
+        let (lanes, (to_fill, pinned)) = (self.terrain().lanes(self.neutron, !self.side), self.duties());
+        let castles = movers & self.all(Kind::Castle);
         match to_fill {
             // Two lanes are open.
             0 => {}
             u64::MAX => self.for_each_piece(
-                self.ours & !castles,
+                movers & !castles,
                 #[inline(always)]
                 |from, targets| {
                     let held = pinned & from.bit();
@@ -40,7 +62,7 @@ impl<S: Shape> Board<S> {
                 },
             ),
             _ => self.for_each_piece(
-                self.ours & !castles & !pinned,
+                movers & !castles & !pinned,
                 #[inline(always)]
                 |from, targets| visit(from, targets & to_fill),
             ),
@@ -109,6 +131,7 @@ impl<S: Shape> Board<S> {
 
 impl<S: Shape> Tactics for Board<S> {
     const SELF_DEFEAT: bool = true;
+    const HAS_TWO_STEPS: bool = true;
 
     #[inline(always)]
     fn verdict(&self) -> Option<Verdict> {
@@ -125,6 +148,7 @@ impl<S: Shape> Tactics for Board<S> {
             add(steps, self.neutron, self.playable_stops());
         } else {
             self.for_each_safe_piece(
+                self.ours,
                 #[inline(always)]
                 |from, targets| add(steps, from, targets),
             );
