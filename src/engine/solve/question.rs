@@ -7,7 +7,7 @@ use crate::engine::ranking::Ranking;
 use crate::engine::stock::Stock;
 use crate::rules::{Color, History};
 use crate::search::{Control, Limits, Report, Score, SearchTask, Searcher};
-use crate::solve::prover::{ProofIndex, Prover, Run, STRETCHES, Win};
+use crate::solve::prover::{FIRST_STRETCH, ProofIndex, Prover, Run, Win};
 use crate::solve::tables::{Solution, TableError, Value};
 
 /// What the solver works with.
@@ -95,7 +95,7 @@ impl Question {
             search.wins.advance(tools.prover, most, tools.must_stop);
             search.spent += tools.prover.nodes - before;
             // A win that is easy is worth telling even if it comes too late.
-            if game.turns_until_limit() <= NEAR_LIMIT && search.spent >= STRETCHES.0 {
+            if game.turns_until_limit() <= NEAR_LIMIT && search.spent >= FIRST_STRETCH {
                 search.wins.keep_to_limit();
             }
         }

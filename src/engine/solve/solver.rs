@@ -10,7 +10,7 @@ use crate::engine::jobs::JobError;
 use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position};
 use crate::solve::proof::{Loaded, Proof};
-use crate::solve::prover::{self, Guide, ProofIndex, STRETCHES, UNLIMITED, Win};
+use crate::solve::prover::{self, Guide, ProofIndex, UNLIMITED, Win};
 use crate::solve::tables::{Solution, TableError, Value};
 
 /// What a run is to find out, and with how many expansions at most.
@@ -107,7 +107,8 @@ impl<'a> Solver<'a> {
     /// Says whether it has proved anything.
     fn follow_guide(&mut self, most: u64) -> bool {
         let Some(mut guide) = self.guides.pop() else { return false };
-        let has_proved = guide.advance(self.tools.prover, most.min(STRETCHES.1), self.tools.must_stop);
+        let nodes = most.min(self.tools.prover.longest_stretch());
+        let has_proved = guide.advance(self.tools.prover, nodes, self.tools.must_stop);
         if !guide.is_done() {
             self.guides.insert(0, guide);
         }

@@ -27,7 +27,7 @@ pub use checkpoint::{Checkpoint, CheckpointError, Resumed};
 pub use extract::{abridge, extract};
 pub use guide::Guide;
 pub use index::ProofIndex;
-pub use run::{Progress, Run, STRETCHES, Win};
+pub use run::{FIRST_STRETCH, Progress, Run, Win};
 pub use split::split;
 pub use status::UNLIMITED;
 pub use stretch::{Goal, Prover};

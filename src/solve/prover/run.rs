@@ -7,8 +7,8 @@ use super::stretch::{Finding, Goal, Prover};
 use crate::rules::{Color, History, Move, Position};
 use crate::search::Score;
 
-/// The expansions of the first stretch, and those for each worker in the longest, which takes under a second.
-pub const STRETCHES: (u64, u64) = (1 << 12, 1 << 17);
+/// In expansions. Each further one is twice as long, up to the longest.
+pub const FIRST_STRETCH: u64 = 1 << 12;
 /// The fewest nodes and the most in a search for the likelier winner, which is repeated as the work grows.
 const OPINION_NODES: (u64, u64) = (4000, 2_000_000);
 /// The most work on the likelier winner for each unit on the other player, and the score that doubles it.
@@ -70,7 +70,7 @@ pub struct Run {
 impl Run {
     pub fn new(prover: &mut Prover, game: &History, winners: &[Color]) -> Self {
         let (position, allowed, attempts) = (game.position(), game.turns_until_draw(), Vec::new());
-        let (favour, stretch) = (1, STRETCHES.0);
+        let (favour, stretch) = (1, FIRST_STRETCH);
         let mut run = Self { position, allowed, attempts, favour, stretch, next_opinion: 0, win: None, late_win: None };
         winners.iter().for_each(|&winner| run.attempt(prover, Goal { winner, within: UNLIMITED }));
         run.take_stock(prover);
@@ -112,13 +112,12 @@ impl Run {
     /// Works for one stretch, of about `most` expansions at most. The run must be open.
     pub fn advance(&mut self, prover: &mut Prover, most: u64, must_stop: &(dyn Fn() -> bool + Sync)) {
         self.ask_opinion(prover, must_stop);
-        let is_others_go =
-            matches!(&self.attempts[..], [first, second] if self.favour * second.spent.max(STRETCHES.0) < first.spent);
+        let is_others_go = matches!(&self.attempts[..], [first, second] if self.favour * second.spent.max(FIRST_STRETCH) < first.spent);
         let nodes = if is_others_go { self.stretch / self.favour.min(8) } else { self.stretch };
         let (attempt, before) = (&mut self.attempts[usize::from(is_others_go)], prover.nodes);
         attempt.finding = prover.work(&self.position, attempt.goal, nodes.min(most), must_stop);
         attempt.spent += prover.nodes - before;
-        self.stretch = (STRETCHES.1 * prover.team.size() as u64).min(2 * self.stretch);
+        self.stretch = prover.longest_stretch().min(2 * self.stretch);
         self.take_stock(prover);
     }
 

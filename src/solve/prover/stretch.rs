@@ -14,6 +14,9 @@ use crate::eval::Network;
 use crate::rules::{Color, History, Move, Position, Ruleset, Tactics, with_board};
 use crate::solve::proof::{Flaw, Proof};
 
+/// For each worker. It takes under a second.
+const LONGEST_STRETCH: u64 = 1 << 17;
+
 /// Who is to win, and within how many turns.
 #[derive(Clone, Copy)]
 pub struct Goal {
@@ -63,6 +66,11 @@ impl Prover {
     pub fn forget(&mut self) {
         self.table.clear();
         self.team.forget();
+    }
+
+    /// The most expansions that a caller should ask for at once.
+    pub fn longest_stretch(&self) -> u64 {
+        LONGEST_STRETCH * self.team.size() as u64
     }
 
     /// What is known without any search.
