@@ -3,12 +3,14 @@
 
 use std::sync::Arc;
 
-use crate::eval::{self, Evaluator, Header, MAX_SCORE, Network};
+use crate::eval::general::General;
+use crate::eval::{self, Evaluator, Header, MAX_SCORE, Network, features};
 use crate::learn::DataFile;
 use crate::rules::{Color, History, Ruleset, Variant};
 use crate::solve::proof::Proof;
 use crate::solve::prover::{Checkpoint, ProofIndex, Prover, Run};
 use crate::solve::trusted::TrustedFiles;
+use crate::system::cpu::BLOCK;
 
 /// A network that is accepted scores within the range. All but the smallest are too long to be an input, so the body is
 /// also repeated to the length that the header asks for.
@@ -21,11 +23,29 @@ pub fn network(bytes: &[u8]) {
     let whole = stretched.map(|bytes| Network::parse(&bytes).ok());
     for network in Network::parse(bytes).into_iter().chain(whole.flatten()) {
         assert!(Network::parse(&network.to_bytes()).is_ok_and(|again| again == network));
-        let Some(ruleset) = network.layout.built_in_game() else { continue };
-        let (start, mut evaluator) = (ruleset.start(), Evaluator::new(Arc::new(network)));
-        for turn in start.legal_moves() {
-            assert!(eval::score(&start.play(turn), &mut evaluator).is_none_or(|score| score.abs() <= MAX_SCORE));
+        if let Some(ruleset) = network.layout.built_in_game() {
+            assert_scores_in_range(network, ruleset);
         }
+    }
+}
+
+/// General weights that are accepted give a network that can be stored, and that scores within the range. The input is
+/// repeated as above.
+pub fn general(bytes: &[u8]) {
+    let stretched = bytes.split_at_checked(9).map(|(magic, body)| {
+        magic.iter().chain(body.iter().cycle().take(features::COUNT * BLOCK)).copied().collect::<Vec<_>>()
+    });
+    for general in [bytes].into_iter().chain(stretched.as_deref()).flat_map(General::parse) {
+        let network = general.network_for(Variant::Neutron.into()).unwrap();
+        assert!(Network::parse(&network.to_bytes()).is_ok_and(|again| again == network));
+        assert_scores_in_range(network, Variant::Neutron.into());
+    }
+}
+
+fn assert_scores_in_range(network: Network, ruleset: Ruleset) {
+    let (start, mut evaluator) = (ruleset.start(), Evaluator::new(Arc::new(network)));
+    for turn in start.legal_moves() {
+        assert!(eval::score(&start.play(turn), &mut evaluator).is_none_or(|score| score.abs() <= MAX_SCORE));
     }
 }
 

@@ -7,10 +7,12 @@ mod files;
 mod tests;
 mod text;
 
-pub use files::{checkpoint, data, network, proof};
+pub use files::{checkpoint, data, general, network, proof};
 pub use text::{epd, fen, records, turns, variants};
 
 pub use crate::arena::fuzz::{replies, settings};
+pub use crate::engine::stock::fuzz::stock;
+pub use crate::learn::fuzz::run_record;
 pub use crate::protocol::fuzz::protocol;
 pub use crate::solve::tables::five::fuzz::table;
 pub use crate::solve::tables::general::fuzz::general_table;

@@ -7,6 +7,8 @@ mod dataset;
 mod error;
 mod exact;
 mod fit;
+#[cfg(any(feature = "fuzz", test))]
+pub(crate) mod fuzz;
 mod gate;
 mod general;
 mod offline;

@@ -95,6 +95,7 @@ impl WorkFolder {
             .map_err(|error| TrainError::file(&path, format!("it is not the record of a training run: {error}")))?;
         let (theirs, ours) = (&record.subject, &self.subject);
         let problem = match record.version {
+            VERSION if record.core_seconds < 0.0 => format!("that has lasted {} seconds", record.core_seconds),
             VERSION if theirs == ours => return Ok(Some(record)),
             VERSION if theirs.rules != ours.rules => format!("of other rules, {}", theirs.rules),
             VERSION if theirs.position != ours.position => format!("from another position, {}", theirs.position),

@@ -4,6 +4,8 @@
 //! WebAssembly build carries none, so that a page downloads only that of its game, and hands it in.
 
 mod consult;
+#[cfg(any(feature = "fuzz", test))]
+pub(crate) mod fuzz;
 mod make;
 
 use std::collections::BTreeMap;
