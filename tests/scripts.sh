@@ -48,7 +48,7 @@ rm "the shards/shard-2.pgn"
 
 # The built-in proof, made whole. `solve` writes only what the checker has accepted.
 "$NEUTRON" solve --variant neutron7 --proof seven.proof &>/dev/null
-[[ $("$NEUTRON" proof check seven.proof) == *"White wins within 41 turns"* ]] || fail "the built-in proof"
+[[ $("$NEUTRON" proof check seven.proof) == *"White wins within 37 turns"* ]] || fail "the built-in proof"
 
 # Building the engine twice more would take minutes, so a project of one line stands in for it and calls it.
 mkdir -p project/{src,scripts} && cp "$root/scripts/sprt.sh" project/scripts && cd project

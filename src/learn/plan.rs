@@ -21,7 +21,7 @@ pub struct Plan {
 
 impl Plan {
     /// What a network from a file, or a built-in one, is taken to have had.
-    pub const TRAINED: f64 = 1200.0;
+    pub const TRAINED: f64 = 8000.0;
 
     pub fn new(layout: Layout, time: Duration, threads: usize, spent: f64) -> Self {
         Self { layout, time, spent, budget: time.as_secs_f64() * threads as f64 }

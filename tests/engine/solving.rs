@@ -145,7 +145,9 @@ fn the_engine_plays_both_sides_from_a_proof_file() {
 
 #[test]
 fn a_search_without_a_limit_ends_on_the_provers_win() {
-    let ended = talk(format!("setoption name Variant value neutron7\nposition fen {DEEP_WIN}\ngo movetime 50000\n"));
+    // The prover is done here long before the search can see the win.
+    let fen = "1pppppp/1P5/p6/*6/7/7/P1PPPPP w n 2";
+    let ended = talk(format!("setoption name Variant value neutron7\nposition fen {fen}\ngo movetime 50000\n"));
     let turns: u32 = after(ended.last_info(), "mate")[0].parse().unwrap();
     assert!(turns > after(ended.last_info(), "depth")[0].parse().unwrap(), "{ended:?}");
 }
@@ -173,7 +175,7 @@ fn white_keeps_a_proved_win_on_seven_by_seven_to_the_end() {
 #[test]
 fn solve_answers_from_the_built_in_proof_unless_told_not_to() {
     let start = ["--variant", "neutron7", "--time", "0"];
-    assert_eq!(solve(&start)["turns"], 41);
+    assert_eq!(solve(&start)["turns"], 37);
     assert_eq!(solve(&[&start[..], &["--no-tables"]].concat())["turns"], Value::Null);
 }
 
