@@ -10,7 +10,7 @@ use neutron::engine::Engine;
 use neutron::eval::NetworkSource;
 use neutron::rules::{Position, Ruleset};
 use neutron::search::Score;
-use neutron::solve::tables::{self, Neutreeko, Table, TableKind};
+use neutron::solve::tables::{Neutreeko, Table, TableKind};
 
 #[derive(Clone, clap::Args)]
 pub struct KnowledgeArgs {
@@ -57,8 +57,9 @@ impl KnowledgeArgs {
             return;
         }
         checked.push(variant);
-        let has_table = |dir: &&PathBuf| TableKind::of(variant).is_some_and(|kind| tables::path_in(dir, kind).exists());
-        if let Some(dir) = self.table_path.as_ref().filter(|dir| !has_table(dir) && !Neutreeko::solves(variant)) {
+        let folder = self.table_path.clone().or_else(Engine::default_table_path).filter(|_| !self.no_tables);
+        let has_table = folder.and_then(|dir| Table::path_in(&dir, variant)).is_some_and(|path| path.exists());
+        if let Some(dir) = self.table_path.as_ref().filter(|_| !has_table && !Neutreeko::solves(variant)) {
             note(format_args!("warning: there is no table for {variant} in {}", dir.display()));
         }
         if let Some(own) = engine.proof_ruleset().filter(|&own| own != variant) {
@@ -71,7 +72,7 @@ impl KnowledgeArgs {
             note(format_args!("warning: {complaint}"));
         }
         match engine.network_source(variant) {
-            NetworkSource::General => note(format_args!(
+            NetworkSource::General if !has_table => note(format_args!(
                 "note: playing {variant} with the general evaluation; \
                  `neutron train --variant-path FILE --variant {variant} --time 60` makes it stronger"
             )),

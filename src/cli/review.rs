@@ -19,6 +19,9 @@ use neutron::system::output::Journal;
 pub struct Args {
     /// Games in PGN, or as typed: `1. B1-B4 C3-D2, B5-A4 2. ...`. `-` is standard input
     file: PathBuf,
+    /// Review only the game with this number, counted from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    game: Option<u32>,
     #[command(flatten)]
     records: RecordArgs,
     #[command(flatten)]
@@ -46,7 +49,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let annotated = args.pgn.as_deref().map(Journal::create).transpose()?;
 
     let (mut status, mut any) = (ExitCode::SUCCESS, false);
-    for (number, game) in (1..).zip(games) {
+    let (before, count) = args.game.map_or((0, usize::MAX), |number| (number as usize - 1, 1));
+    for (number, game) in (1..).zip(games).skip(before).take(count) {
         any = true;
         let mut record = match game {
             Ok(record) => record,
@@ -94,6 +98,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         record.annotate_turns(&review.turns);
         annotated.append(record.to_string().as_bytes())?;
         even_if_closed(printed)?;
+    }
+    if let Some(number) = args.game {
+        anyhow::ensure!(any, "there is no game {number} in {}", args.file.display());
     }
     anyhow::ensure!(any, "there is no game in {}; write turns like 1. b1b4 c3d2,b5a4", args.file.display());
     Ok(status)

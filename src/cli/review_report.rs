@@ -47,7 +47,9 @@ impl Reviewed<'_> {
         writeln!(out, "Game {}: {}", review.game, title.join(", ").replace(char::is_control, " "))?;
         match review.turns.iter().all(|turn| turn.exact) {
             true => writeln!(out, "Exact values. Each counts the turn beside it.\n"),
-            false => writeln!(out, "Wins are proved, and count the turn beside them. Scores above 0 favour White.\n"),
+            false => {
+                writeln!(out, "Each win is proved, and its length includes that turn. Scores above 0 favour White.\n")
+            }
         }
     }
 

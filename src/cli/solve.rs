@@ -191,8 +191,11 @@ impl Args {
             writeln!(out, "  {:<10} {}", value.turn.to_string(), value.in_words())?;
         }
         writeln!(out, "{}", effort(result))?;
-        let proof = self.proof.as_ref().zip(result.products.proof_positions);
-        proof.map_or(Ok(()), |(path, positions)| writeln!(out, "{}", written(path, positions)))
+        match (&self.proof, result.products.proof_positions) {
+            (Some(path), Some(positions)) => writeln!(out, "{}", written(path, positions)),
+            (Some(_), None) => writeln!(out, "No proof was written."),
+            (None, _) => Ok(()),
+        }
     }
 }
 

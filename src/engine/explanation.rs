@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Color, EMPTY, Move, Position, Reason, Square, board_field};
+use crate::rules::{Color, EMPTY, Family, Move, Position, Reason, Square, board_field};
 
 /// The way in which a win comes about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,6 +31,20 @@ pub enum Theme {
     ForcedWin,
     /// Nobody wins: one turn holds the draw.
     OnlyDefence,
+}
+
+impl Theme {
+    pub(super) fn occurs_in(self, family: Family) -> bool {
+        match self {
+            Self::OpenLane | Self::TwoLanes | Self::Trapped | Self::ForcedHome | Self::OwnGoal => {
+                family == Family::Neutron
+            }
+            Self::ThreeInARow => family == Family::Neutreeko,
+            Self::Checkmate => family == Family::NeutralKing,
+            Self::Blocked => family != Family::NeutralKing,
+            Self::ForcedWin | Self::OnlyDefence => true,
+        }
+    }
 }
 
 /// What to draw on a board, to show a theme.

@@ -188,6 +188,27 @@ fn mirror_images_are_one_puzzle() {
 }
 
 #[test]
+fn puzzles_that_cannot_exist_are_refused_at_once() {
+    for (wish, cause) in [
+        ("--theme checkmate", "no puzzle of neutron can have this theme"),
+        ("--difficulty easy --min-turns 5", "at once"),
+        ("--theme only_defence --max-turns 30", "at once"),
+        ("--min-turns 6 --max-turns 5", "at once"),
+    ] {
+        let ended = run(&Vec::from_iter(["puzzles"].into_iter().chain(wish.split(' '))), "");
+        assert!(ended.status == Some(1) && ended.errors.contains(cause), "{ended:?}");
+    }
+}
+
+#[test]
+fn one_game_of_a_file_can_be_reviewed() {
+    let games = include_str!("../data/records/mirror-puzzles.pgn");
+    let review = |number| run(&["review", "-", "--variant", "neutreeko", "--json", "--game", number], games);
+    assert_eq!(Vec::from_iter(review("2").json().iter().map(|review| review["game"].as_u64())), [Some(2)]);
+    assert!(review("99").errors.contains("there is no game 99"));
+}
+
+#[test]
 fn the_quiz_shows_a_solution_as_long_as_its_task_says() {
     let dir = tempfile::tempdir().unwrap();
     let file = dir.path().join("one.epd");

@@ -163,4 +163,8 @@ fn mistakes_are_reported_before_the_first_game() {
     ] {
         folder.refuses(&format!("match {arguments}"), code, cause);
     }
+    let networks = concat!(env!("CARGO_MANIFEST_DIR"), "/src/eval/networks");
+    let foreign = format!("{QUICK} --games 2 --engine 'dir={networks}' 'option.Eval File=neutron7.nnue'");
+    folder.refuses(&foreign, 1, "its Eval File is for");
+    assert_eq!(folder.json(&format!("{foreign} --variant neutron7"))["games"], 2);
 }

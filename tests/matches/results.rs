@@ -81,6 +81,16 @@ fn a_result_that_the_turns_contradict_gives_way_to_them() {
 }
 
 #[test]
+fn a_reviewed_game_is_still_the_same_game() {
+    let folder = Folder::new();
+    let played = folder.json(&format!("{QUICK} --games 12 --pgn played.pgn"));
+    folder.run("review played.pgn --depth 2 --hash 1 --pgn reviewed.pgn");
+    assert!(folder.read("reviewed.pgn").contains("{book Neutron"));
+    let both = folder.json("results reviewed.pgn played.pgn");
+    assert_eq!((&both["games"], &both["turn_count"]), (&played["games"], &played["turn_count"]));
+}
+
+#[test]
 fn every_game_of_another_runner_counts_in_the_elo() {
     let folder = Folder::new();
     folder.write("same-colours.pgn", &pgn(&[("a", "b", "1-0", 3), ("a", "b", "0-1", 1)]));

@@ -1,14 +1,16 @@
 //! The job `puzzles`: positions in which exactly one turn works.
 
+use std::ops::RangeInclusive;
+
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, JobError};
-use crate::engine::puzzles::{Difficulty, Finder, Puzzle};
+use crate::engine::puzzles::{DRAW, Difficulty, Finder, Puzzle};
 use crate::engine::{Engine, Theme};
-use crate::rules::History;
+use crate::rules::{History, Ruleset};
 use crate::search::Control;
 
 /// Finds puzzles of the game's variant: first those that are built in, then in games that the engine plays. A job that
@@ -79,6 +81,7 @@ impl Job for PuzzlesRequest {
         control: &Control,
         progress: &mut dyn FnMut(&PuzzlesProgress),
     ) -> Result<PuzzlesResult, JobError> {
+        self.validate(game.start().ruleset())?;
         if self.from_game {
             return self.run_on_games(engine, [(1, game.clone())], control, progress);
         }
@@ -105,8 +108,30 @@ impl Job for PuzzlesRequest {
 }
 
 impl PuzzlesRequest {
+    /// Refuses what no puzzle can satisfy, since the search for one would take minutes to give up.
+    fn validate(&self, ruleset: Ruleset) -> Result<(), JobError> {
+        if self.theme.is_some_and(|theme| !theme.occurs_in(ruleset.family())) {
+            return Err(JobError::Invalid(format!("no puzzle of {ruleset} can have this theme")));
+        }
+        let graded = self.difficulty.map_or(1..=DRAW, Difficulty::turns);
+        let themed = match self.theme {
+            None => 1..=DRAW,
+            Some(Theme::OnlyDefence) => DRAW..=DRAW,
+            Some(_) => 1..=DRAW - 1,
+        };
+        let ranges = [self.turns(), graded, themed];
+        if ranges.iter().map(RangeInclusive::start).max() > ranges.iter().map(RangeInclusive::end).min() {
+            return Err(JobError::Invalid("no puzzle can have this length, difficulty and theme at once".to_owned()));
+        }
+        Ok(())
+    }
+
+    fn turns(&self) -> RangeInclusive<u32> {
+        self.minturns..=self.maxturns.unwrap_or(DRAW)
+    }
+
     fn wants(&self, puzzle: &Puzzle) -> bool {
-        (self.minturns..=self.maxturns.unwrap_or(u32::MAX)).contains(&puzzle.turns.unwrap_or(u32::MAX))
+        self.turns().contains(&puzzle.turns.unwrap_or(DRAW))
             && self.theme.is_none_or(|theme| theme == puzzle.theme)
             && self.difficulty.is_none_or(|difficulty| difficulty == puzzle.difficulty)
     }

@@ -101,7 +101,7 @@ pub struct SolveProducts {
     /// The turns from the game's start to each part, the dearest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parts: Option<Vec<Vec<Move>>>,
-    /// News of the checkpoint, for the user. Each is given once.
+    /// News of the files, for the user. Each is given once.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
@@ -231,7 +231,11 @@ impl SolveRequest {
             answer = solver.answer();
         }
         let written = output.zip(answer.win.or(answer.late_win)).map(|(output, win)| {
-            let proof = solver.proof(win, is_stopped)?;
+            let mut proof = solver.proof(win, is_stopped)?;
+            if let Some(shorter) = output.shorter_than(&proof, trusted) {
+                checkpoints.notes.push(format!("The file keeps its shorter proof, within {} turns.", shorter.turns));
+                proof = shorter;
+            }
             output.write(&proof, trusted).map(|()| proof.claims.len()).map_err(JobError::failed)
         });
         let kept = match written {

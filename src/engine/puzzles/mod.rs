@@ -2,6 +2,8 @@
 
 mod finder;
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 pub(super) use finder::Finder;
@@ -15,6 +17,9 @@ use crate::search::{Limits, Line, Score};
 
 /// The nodes that may go into showing that a win is the shortest.
 const SHORTEST_NODES: u64 = 300_000;
+
+/// As a number of turns: that of a puzzle which saves a draw.
+pub(super) const DRAW: u32 = u32::MAX;
 
 /// A position with one solution.
 #[derive(Clone, Debug, Serialize)]
@@ -61,6 +66,20 @@ pub enum Difficulty {
     Hard,
 }
 
+impl Difficulty {
+    pub(super) fn turns(self) -> RangeInclusive<u32> {
+        match self {
+            Self::Easy => 0..=4,
+            Self::Medium => 5..=8,
+            Self::Hard => 9..=DRAW,
+        }
+    }
+
+    fn of(turns: u32) -> Self {
+        [Self::Easy, Self::Medium].into_iter().find(|grade| grade.turns().contains(&turns)).unwrap_or(Self::Hard)
+    }
+}
+
 impl Puzzle {
     /// `number` is that of the game that it comes from. The solution's score is a win, or else it stands for a draw.
     pub(super) fn new(position: Position, number: u32, solution: Line, shortest: bool) -> Self {
@@ -80,11 +99,7 @@ impl Puzzle {
             turns,
             shortest,
             depth: None,
-            difficulty: match turns {
-                Some(..=4) => Difficulty::Easy,
-                Some(..=8) => Difficulty::Medium,
-                _ => Difficulty::Hard,
-            },
+            difficulty: Difficulty::of(turns.unwrap_or(DRAW)),
             theme,
             why,
             drawing,

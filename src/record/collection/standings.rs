@@ -136,7 +136,9 @@ impl Standings {
 
 /// The turns that no engine chose.
 pub fn opening(game: &Record) -> &[AnnotatedMove] {
-    &game.turns[..game.turns.iter().take_while(|turn| turn.comment == BOOK).count()]
+    // A review adds its remarks to the comment.
+    let is_from_book = |turn: &&AnnotatedMove| turn.comment.split_whitespace().next() == Some(BOOK);
+    &game.turns[..game.turns.iter().take_while(is_from_book).count()]
 }
 
 /// Whether `neutron match` has played and numbered the game.

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::check::name;
 use super::file::FEW_CLAIMS;
-use super::{Problem, Proof};
+use super::{Loaded, Problem, Proof};
 use crate::rules::Position;
 use crate::solve::trusted::TrustedFiles;
 use crate::system::output::{OutputError, OutputFile, Replace};
@@ -30,6 +30,17 @@ impl ProofOutput {
             }
         };
         OutputFile::claim(path, Replace::Unless(&objection)).map(Self)
+    }
+
+    /// The proof that the file has now, if it holds and wins sooner than `new`.
+    pub(crate) fn shorter_than(&self, new: &Proof, trusted: &TrustedFiles) -> Option<Proof> {
+        let path = self.0.path();
+        // A pipe cannot be read back, and a proof knows nothing of the game's repetitions.
+        if !path.is_file() || !new.game.seen_twice().is_empty() || Proof::read(path).ok()?.turns >= new.turns {
+            return None;
+        }
+        let Loaded::Checked(old) = Proof::load(path, trusted).ok()? else { return None };
+        Some(Proof { game: new.game.clone(), ..old })
     }
 
     /// Writes a proof that the checker has accepted, or an abridged one.

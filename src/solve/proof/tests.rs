@@ -1,18 +1,56 @@
 //! The checker against proofs that are spoilt on purpose, and the file against damage.
 
 use super::*;
-use crate::rules::testing::position;
+use crate::Score;
+use crate::rules::testing::{known_values, position};
 use crate::solve::prover::{Goal, Prover, UNLIMITED, extract};
+use crate::solve::trusted::TrustedFiles;
+
+fn prove(position: Position, goal: Goal) -> Proof {
+    let game = History::new(position);
+    let mut prover = Prover::new(4, 1).unwrap();
+    prover.begin(&game, crate::eval::default_network(position.ruleset()));
+    let turns = prover.work(&position, goal, 100_000, &|| false).status.turns().unwrap();
+    extract(&game, goal.winner, turns, &mut |position, within| prover.winning_turn(position, within, &|| false))
+        .unwrap()
+}
 
 /// White's win from the start of 5×5 Neutron.
 fn sound() -> Proof {
-    let game = History::new(crate::Variant::Neutron.start());
-    let mut prover = Prover::new(4, 1).unwrap();
-    prover.begin(&game, crate::eval::default_network(game.position().ruleset()));
-    let goal = Goal { winner: Color::White, within: UNLIMITED };
-    let turns = prover.work(&game.position(), goal, 100_000, &|| false).status.turns().unwrap();
-    extract(&game, Color::White, turns, &mut |position, within| prover.winning_turn(position, within, &|| false))
-        .unwrap()
+    prove(crate::Variant::Neutron.start(), Goal { winner: Color::White, within: UNLIMITED })
+}
+
+#[test]
+fn a_win_cannot_be_claimed_one_turn_too_soon() {
+    let mut lengths = std::collections::BTreeSet::new();
+    for (position, truth, _) in known_values() {
+        let (winner, turns) = match truth {
+            Score::Win(turns @ ..=5) => (position.side_to_move(), turns),
+            Score::Loss(turns @ ..=5) => (!position.side_to_move(), turns),
+            _ => continue,
+        };
+        let mut proof = prove(position, Goal { winner, within: turns as u8 });
+        proof.check().unwrap();
+        proof.turns -= 1;
+        assert!(proof.check().is_err(), "{position}");
+        // The lie moves down to the first claims, and then to the next.
+        for depth in 0..3 {
+            proof.claims.iter_mut().filter(|claim| claim.depth == depth).for_each(|claim| claim.turns -= 1);
+            assert!(proof.check().is_err(), "{position}");
+        }
+        lengths.insert(turns);
+    }
+    assert_eq!(lengths.len(), 5);
+}
+
+#[test]
+fn of_several_claims_on_one_position_the_shortest_is_exported() {
+    let mut proof = sound();
+    let (once, first) = (proof.essential_claims().unwrap(), proof.claims[0]);
+    let longer = Claim { turns: first.turns + 2, ..first };
+    proof.claims = [&[longer], &proof.claims[..], &[longer]].concat();
+    proof.check().unwrap();
+    assert_eq!(proof.essential_claims().unwrap(), once);
 }
 
 #[test]
@@ -78,6 +116,18 @@ fn a_stalemate_is_not_a_win() {
     let game = History::new(position("neutralking", "1R6/1R6/8/8/8/8/8/k7 b - -"));
     let proof = Proof { game, winner: Color::White, turns: 9, abridged: false, claims: Vec::new() };
     assert!(matches!(proof.check(), Err(Flaw::NotWon(_))));
+}
+
+#[test]
+fn a_shorter_proof_in_the_file_is_kept_only_if_it_holds() {
+    let (dir, sound) = (tempfile::tempdir().unwrap(), sound());
+    let (path, trusted) = (dir.path().join("old.proof"), &TrustedFiles::in_folder(None));
+    let output = ProofOutput::claim(&path, &sound.game.position(), false).unwrap();
+    let within = |turns| Proof { turns, ..sound.clone() };
+    for (old, kept) in [(within(99), None), (within(97), Some(97)), (within(3), None)] {
+        std::fs::write(&path, old.to_bytes()).unwrap();
+        assert_eq!(output.shorter_than(&within(99), trusted).map(|proof| proof.turns), kept);
+    }
 }
 
 #[test]
