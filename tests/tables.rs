@@ -113,3 +113,10 @@ fn a_build_that_is_killed_or_runs_out_of_disk_harms_nothing_and_resumes() {
         assert!(fs::read(&table).unwrap() == whole && !checkpoint.exists() && !partial.exists());
     }
 }
+
+#[test]
+fn a_variants_table_in_a_named_folder_is_used_without_a_warning() {
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/released/third");
+    let args = "analyse --variant-path variants.toml --variant tiny --table-path . --exact --depth 1".split(' ');
+    assert!(printed(Command::new(NEUTRON).args(args).current_dir(released).output().unwrap()).contains("White"));
+}

@@ -10,7 +10,7 @@ import { SavedGames } from "../../../board/page/storage/saved-games.js";
 import { Store } from "../../../board/page/storage/store.js";
 import { MemoryStorage, load, movesOf, pgnOf, rules } from "./rig.js";
 
-/** A tab's session, exactly as the release that brought in each format stores it. */
+/** A tab's session or an exported file, exactly as the release that brought in each format stores it. */
 const released = (release) =>
   readFileSync(new URL(`../../data/released/${release}/board.json`, import.meta.url), "utf8");
 
@@ -70,6 +70,14 @@ test("the second format's unproved “Misses a forced win” is dropped", async 
     released("second").replace("Throws away the win", "Misses a forced win"),
   );
   assert.doesNotMatch(await movesOf(await tab.game()), /\$4/);
+});
+
+test("an exported file of games in the third format opens whole", async () => {
+  const tab = openTab();
+  tab.list.add(readArchive(released("third")));
+  assert.deepEqual(await tab.listed(), [
+    "1. b1b4 {[%clk 0:00:58] Mine.} 1... c3d2,b5a4 {[%clk 0:00:55]} (1... c3d4,d5a2) *",
+  ]);
 });
 
 test("another tab's newer version can be opened, and when both change a game both are kept", async () => {

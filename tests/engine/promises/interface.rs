@@ -19,7 +19,7 @@ const COMMANDS: &str = "isready|uginewgame|ucinewgame|position startpos moves b1
     define small = { neutron = 'steps' }|review depth 1|solve nodes 9|text \"b1b4\"";
 
 /// Runs whose output has every field. Words in capitals stand for files, and a plus for a space.
-const JSON_RUNS: [&str; 12] = [
+const JSON_RUNS: [&str; 15] = [
     "analyse --depth 2 --multipv 2 --variant bobail --no-tables",
     "analyse --depth 5 --moves b1b4+c3d2,b5a4",
     "review REVIEW --depth 5",
@@ -30,6 +30,9 @@ const JSON_RUNS: [&str; 12] = [
     "solve --variant neutron45 --time 0 --hash 1",
     "solve --moves b1b4+c3d2,b5a4 --hash 1",
     "solve --moves b1b4+c3d2,b5a4 --hash 1 --move-limit 2",
+    "solve --moves b1b4 --every-turn --hash 1",
+    "assess --variant neutron7 --no-tables --time 0 --games 2 --nodes 10 --hash 1",
+    "explore GAMES --variant bobail",
     "proof check PROOF",
     "puzzles --count 1 --variant neutreeko --max-turns 5",
 ];

@@ -27,8 +27,12 @@ fn text(dir: &TempDir, file: &str) -> String {
     fs::read_to_string(dir.path().join(file)).unwrap()
 }
 
-const TABLES: [(&str, &str); 3] =
-    [("first", "bobail"), ("second", "neutron-restricted"), ("second", "neutron-double-restricted")];
+const TABLES: [(&str, &str); 4] = [
+    ("first", "bobail"),
+    ("second", "neutron-restricted"),
+    ("second", "neutron-double-restricted"),
+    ("third", "3x5-a6017fb7d371caaa"),
+];
 
 #[test]
 fn tables_hold_the_right_values() {
@@ -36,6 +40,13 @@ fn tables_hold_the_right_values() {
         let dir = folder(release, &[&format!("{game}.table")]);
         assert!(run(&dir, "tables verify --all --path .").lines[0].ends_with("all values are right"), "{game}");
     }
+}
+
+#[test]
+fn a_variants_table_is_found_by_its_rules() {
+    let dir = folder("third", &["variants.toml", &format!("{}.table", TABLES[3].1)]);
+    let verified = run(&dir, "tables verify --path . --variant-path variants.toml --variant tiny");
+    assert!(verified.lines[0].contains(TABLES[3].1), "{verified:?}");
 }
 
 #[test]
@@ -56,7 +67,7 @@ fn a_tables_checkpoint_is_resumed() {
 
 #[test]
 fn networks_score_their_training_data_as_they_did() {
-    for (release, game) in [("first", "bobail"), ("second", "neutreeko")] {
+    for (release, game) in [("first", "bobail"), ("second", "neutreeko"), ("third", "neutreeko")] {
         let [network, data, scores] = ["nnue", "data", "scores"].map(|extension| format!("{game}.{extension}"));
         let dir = folder(release, &[&network, &data, &scores]);
         assert_eq!(
@@ -68,6 +79,17 @@ fn networks_score_their_training_data_as_they_did() {
             ""
         );
     }
+}
+
+#[test]
+fn a_training_run_goes_on() {
+    let dir = folder("third", &["run.json"]);
+    for file in ["start.nnue", "best.nnue", "latest.nnue", "recent.data"] {
+        let copy = dir.path().join(file);
+        fs::copy(released("third", "neutreeko").with_extension(copy.extension().unwrap()), copy).unwrap();
+    }
+    let line = "train --variant neutreeko --from none --time 0.1 --threads 1 --work . --output new.nnue --json";
+    assert!(run(&dir, line).json()[0]["positions"].as_u64() >= Some(129_458));
 }
 
 #[test]
@@ -95,8 +117,10 @@ fn an_annotated_game_keeps_its_turns_and_remarks() {
 
 #[test]
 fn a_proof_holds() {
-    let proof = run(&folder("second", &["neutron.proof"]), "proof check neutron.proof --json").json().remove(0);
-    assert_eq!(proof["winner"], "white");
+    for release in ["second", "third"] {
+        let proof = run(&folder(release, &["neutron.proof"]), "proof check neutron.proof --json").json().remove(0);
+        assert_eq!(proof["winner"], "white");
+    }
 }
 
 #[test]
@@ -104,6 +128,14 @@ fn the_solver_goes_on_from_its_checkpoint() {
     let dir = folder("second", &["neutron.checkpoint"]);
     let solved = run(&dir, "solve --threads 1 --hash 4 --checkpoint neutron.checkpoint --proof whole.proof --json");
     assert!(solved.errors.starts_with("Resuming") && solved.json()[0]["winner"] == "white", "{solved:?}");
+}
+
+#[test]
+fn a_checkpoint_keeps_its_count_of_work() {
+    let dir = folder("third", &["bobail.checkpoint"]);
+    let line = "solve --variant bobail --no-tables --time 0 --threads 1 --hash 4 --checkpoint bobail.checkpoint --json";
+    let solved = run(&dir, line);
+    assert!(solved.errors.starts_with("Resuming") && solved.json()[0]["nodes"].as_u64() > Some(100), "{solved:?}");
 }
 
 #[test]
