@@ -21,6 +21,9 @@ fail() {
 [[ $("$root/scripts/benchmark.py" "$NEUTRON" "$NEUTRON" --suite perft-45) == *perft-45* ]] || fail benchmark.py
 [[ $("$root/scripts/accuracy.py" "$NEUTRON" --variant neutron --limit "depth 2") == *"thrown away"* ]] || fail accuracy.py
 
+[[ $("$root/scripts/soak.py" "$NEUTRON" soak --games 110 -- --nodes 1 --each option.Hash=1) == *"110 games, 0 forfeited"* ]] ||
+    fail soak.py
+
 # Without a clock the overhead changes nothing, so no step has a winner and it stays where it began.
 tune() {
     "$root/scripts/spsa.py" "$NEUTRON" tuning.json "$@" --book "neutron7=$root/tests/data/openings-neutron7.txt" \
