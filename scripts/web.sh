@@ -44,7 +44,9 @@ cat "$work/neutron.js" $client/{serve,browser-worker}.js | grep -v '^import ' >"
 # The package. It has its binary files as modules of base64 text.
 mkdir -p "$out/engine/embedded"
 cp $client/* "$work"/{neutron.js,neutron.d.ts,worker.js} "$out/engine"
-cp bindings/js/{cli.mjs,package.json} LICENSE "$out"
+cp bindings/js/cli.mjs LICENSE "$out"
+# The checkout's manifest is for npm to build from a git URL. This one has nothing left to build.
+sed '/"prepare"/d; s|site/||' package.json >"$out/package.json"
 cp docs/javascript.md "$out/README.md"
 embed() { echo "export default \"$(base64 <"$1" | tr -d '\n')\";" >"$out/engine/embedded/$2.js"; }
 embed "$work/neutron_bg.wasm" wasm
