@@ -64,10 +64,20 @@ pub fn at_run_time(ruleset: Ruleset) -> Ruleset {
 
 /// Seeded games of the Neutron family and of Neutreeko's, on boards of any size with holes anywhere.
 pub fn random_rulesets(count: usize) -> Vec<Ruleset> {
+    invented(count, 8, ["Pp.....", "PPpp..x", "PpHhCcNn........x", "CcCcPp......x"])
+}
+
+/// The same on tiny, crowded boards, where a player or the neutron is often shut in.
+pub fn cramped_rulesets(count: usize) -> Vec<Ruleset> {
+    invented(count, 5, ["Pp...xx", "PPpp...", "CCCcPpp.......x", "Cc....x"])
+}
+
+/// Each game draws its squares from one of the `kinds`, and one like Neutreeko from the first two.
+fn invented(count: usize, longest_side: u8, kinds: [&str; 4]) -> Vec<Ruleset> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(13);
     let define = || {
-        let (files, ranks, is_neutreeko) = (rng.random_range(3..=8), rng.random_range(3..=8), rng.random_bool(0.15));
-        let kinds = ["Pp.....", "PPpp..x", "PpHhCcNn........x", "CcCcPp......x"];
+        let [files, ranks] = [(); 2].map(|()| rng.random_range(3..=longest_side));
+        let is_neutreeko = rng.random_bool(0.15);
         let (letters, neutron) =
             (kinds[rng.random_range(..if is_neutreeko { 2_usize } else { 4 })], rng.random_range(0..files));
         let mut cells: Vec<u8> = (0..64).map(|_| *letters.as_bytes().choose(&mut rng).unwrap()).collect();

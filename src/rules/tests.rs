@@ -1,19 +1,29 @@
 //! The conformance suite that every variant passes, and the notation that they share.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::testing::{after, at_run_time, position, random_positions, random_rulesets, rows, ruleset, rulesets};
+use super::testing::{
+    after, at_run_time, cramped_rulesets, known_values, position, random_positions, random_rulesets, rows, ruleset,
+    rulesets,
+};
 use super::*;
 use crate::eval::Hints;
+use crate::search::Score;
 
 fn for_random_positions(count: usize, check: impl Fn(&Position)) {
     let named = rulesets().flat_map(|variant| random_positions(variant, count));
     let invented = random_rulesets(200).into_iter().flat_map(|variant| random_positions(variant, count / 25));
     named.chain(invented).for_each(|position| check(&position));
+}
+
+fn for_cramped_positions(check: impl Fn(&Position)) {
+    static GAMES: LazyLock<Vec<Ruleset>> = LazyLock::new(|| cramped_rulesets(600));
+    GAMES.iter().flat_map(|&variant| random_positions(variant, 60)).for_each(|position| check(&position));
 }
 
 #[test]
@@ -188,40 +198,56 @@ fn brute_force(position: &Position, turns: u8) -> Option<Verdict> {
 
 #[test]
 fn tactics_agree_with_the_bare_rules() {
-    for_random_positions(500, |position| {
+    let check = |position: &Position| {
         let truth = brute_force(position, 2);
         with_board!(&position.board, board => {
             let mut steps = Steps::new();
             board.candidates(&mut steps);
-            match (board.verdict(), truth) {
-                (Some(verdict), _) => assert_eq!(Some(verdict), truth, "{position:?}"),
-                _ if steps.is_empty() => assert_eq!(Some(board.forced_result()), truth, "{position:?}"),
-                (_, Some(Verdict::Win(turns))) => assert!(board.may_win_within(turns.into()), "{position:?}"),
-                (_, Some(Verdict::Loss(turns))) => assert!(board.may_lose_within(turns.into()), "{position:?}"),
+            let at_a_glance = board.verdict().or_else(|| steps.is_empty().then(|| board.forced_result()));
+            assert!(at_a_glance.is_none() || at_a_glance == truth, "{position:?}");
+            let allowed = |turns: u8| i32::from(turns.max(1))..6;
+            match truth.filter(|_| board.verdict().is_none()) {
+                Some(Verdict::Win(turns)) => assert!(allowed(turns).all(|n| board.may_win_within(n)), "{position:?}"),
+                Some(Verdict::Loss(turns)) => assert!(allowed(turns).all(|n| board.may_lose_within(n)), "{position:?}"),
                 _ => {}
             }
         });
+    };
+    for_cramped_positions(check);
+    for_random_positions(500, check);
+}
+
+/// `turn` wins in `turns`, so the tactics must allow for each of its steps, with that many turns or a few more.
+fn assert_not_ruled_out(position: &Position, turn: Move, turns: i32) {
+    with_board!(&position.board, board => if board.verdict().is_none() {
+        let mut at = *board;
+        for step in turn.steps() {
+            let may_win = |turns| at.may_win_within(turns) && at.may_win_by(step, turns);
+            assert!((turns..turns + 4).all(may_win), "{turn} in {position:?}");
+            at = at.play(step);
+        }
     });
 }
 
 #[test]
 fn no_step_that_wins_is_ruled_out() {
     let wins = std::cell::Cell::new(0);
-    for_random_positions(200, |position| {
+    let check = |position: &Position| {
         for turn in position.legal_moves() {
             let Some(Verdict::Loss(after)) = brute_force(&position.play(turn), 1) else { continue };
-            with_board!(&position.board, board => if board.verdict().is_none() {
-                let mut at = *board;
-                for step in turn.steps() {
-                    let turns = i32::from(after) + 1;
-                    assert!(at.may_win_within(turns) && at.may_win_by(step, turns), "{turn} in {position:?}");
-                    at = at.play(step);
-                    wins.update(|wins| wins + 1);
-                }
-            });
+            assert_not_ruled_out(position, turn, i32::from(after) + 1);
+            wins.update(|wins| wins + 1);
         }
-    });
-    assert!(wins.get() > 200, "only {} winning steps were tried", wins.get());
+    };
+    for_cramped_positions(check);
+    for_random_positions(200, check);
+    assert!(wins.get() > 2000, "only {} winning turns were tried", wins.get());
+
+    for (position, truth, best) in known_values() {
+        if let (Score::Win(turns), Some(turn)) = (truth, best.first()) {
+            assert_not_ruled_out(&position, position.parse_move(turn).unwrap(), turns as i32);
+        }
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::Score;
+use crate::rules::Symmetry;
 use crate::rules::testing::{known_values, position};
 use crate::solve::prover::{Goal, Prover, UNLIMITED, extract};
 use crate::solve::trusted::TrustedFiles;
@@ -41,6 +42,15 @@ fn a_win_cannot_be_claimed_one_turn_too_soon() {
         lengths.insert(turns);
     }
     assert_eq!(lengths.len(), 5);
+}
+
+#[test]
+fn a_claim_covers_its_mirror_image() {
+    let symmetric = position("neutron", "ppppp/PP1PP/2*2/5/2P2 b n");
+    let proof = prove(symmetric, Goal { winner: Color::White, within: 4 });
+    let claimed: Vec<_> = proof.essential_claims().unwrap().into_iter().map(|(position, _)| position).collect();
+    assert!(claimed.iter().any(|at| !claimed.contains(&Symmetry::Mirror.position(at).unwrap())));
+    proof.check().unwrap();
 }
 
 #[test]
