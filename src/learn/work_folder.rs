@@ -3,8 +3,8 @@
 //! Whoever has claimed `run.json` leads: it fits, tests and writes the networks. The others play with `latest.nnue` and
 //! leave their samples in `incoming`. When the leader ends or is killed, one of them takes its place.
 
-use std::fs;
-use std::io::ErrorKind;
+use std::fs::{self, File};
+use std::io::{BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -87,11 +87,11 @@ impl WorkFolder {
     /// `None` before the run has begun.
     pub fn record(&self) -> Result<Option<RunRecord>, TrainError> {
         let path = self.path.join(RECORD);
-        let bytes = match fs::read(&path) {
+        let file = match File::open(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            bytes => bytes.map_err(|error| TrainError::file(&path, error))?,
+            file => file.map_err(|error| TrainError::file(&path, error))?,
         };
-        let record: RunRecord = serde_json::from_slice(&bytes)
+        let record: RunRecord = serde_json::from_reader(BufReader::new(file))
             .map_err(|error| TrainError::file(&path, format!("it is not the record of a training run: {error}")))?;
         let (theirs, ours) = (&record.subject, &self.subject);
         let problem = match record.version {

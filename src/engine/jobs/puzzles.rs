@@ -81,10 +81,10 @@ impl Job for PuzzlesRequest {
         control: &Control,
         progress: &mut dyn FnMut(&PuzzlesProgress),
     ) -> Result<PuzzlesResult, JobError> {
-        self.validate(game.start().ruleset())?;
         if self.from_game {
             return self.run_on_games(engine, [(1, game.clone())], control, progress);
         }
+        self.validate(game.start().ruleset())?;
         let stocked = self.in_stock(engine, game);
         let mut finder = Finder::new(engine, control);
         let mut found = PuzzlesResult::default();
@@ -159,6 +159,7 @@ impl PuzzlesRequest {
         let mut found = PuzzlesResult::default();
         for (number, game) in games {
             let mut position = game.start();
+            self.validate(position.ruleset())?;
             for turn in game.moves().iter().map(Some).chain([None]) {
                 if let Some(puzzle) = finder.at(position, game.move_limit(), number, &|puzzle| self.wants(puzzle))? {
                     found.add(Some(puzzle), number, progress);
