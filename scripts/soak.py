@@ -26,6 +26,10 @@ GAMES_IN_A_MATCH = 100
 TRIAL, REFUSED = ["--games", "10", "--nodes", "1", "--each", "option.Hash=1"], 1
 
 
+def run(*command: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
 def random_definition(rng: random.Random) -> str:
     """A variants file with a game of the Neutron family, which may well be unfair or unplayable."""
     files, ranks = rng.randint(3, 8), rng.randint(3, 8)
@@ -48,7 +52,7 @@ def variants(engine: str, file: Path, rng: random.Random) -> Iterator[list[str]]
         for line in listing.splitlines():
             yield ["--variant", json.loads(line)["name"]]
             file.write_text(random_definition(rng))
-            while subprocess.run([engine, "match", *made_up, *TRIAL], capture_output=True).returncode == REFUSED:
+            while run(engine, "match", *made_up, *TRIAL).returncode == REFUSED:
                 file.write_text(random_definition(rng))
             yield made_up
 
@@ -69,7 +73,7 @@ def main() -> None:
     for first in range(0, args.games, GAMES_IN_A_MATCH):
         pgn, games = args.folder / f"{first}.pgn", min(GAMES_IN_A_MATCH, args.games - first)
         command = [args.engine, "match", *next(chosen), "--games", str(games), "--seed", str(args.seed + first)]
-        match = subprocess.run([*command, "--json", "--pgn", pgn, *args.match], capture_output=True, text=True)
+        match = run(*command, "--json", "--pgn", str(pgn), *args.match)
         if match.returncode != 0:
             sys.exit(f"error: {' '.join(command)} failed: {match.stderr}")
         result = json.loads(match.stdout)
