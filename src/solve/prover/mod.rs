@@ -11,6 +11,7 @@ mod cost;
 mod extract;
 mod guide;
 mod index;
+mod pace;
 mod round;
 mod run;
 mod search;

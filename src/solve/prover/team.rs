@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::advice::{Advice, Adviser};
+use super::pace::Pace;
 use super::round::{Problem, Round, Taken};
 use super::search::{Memory, Worker};
 use super::status::UNLIMITED;
@@ -17,9 +18,6 @@ use crate::system::pool::Pool;
 
 /// One thread takes two workers' turns. That costs it little, and it then finds the very proof that two threads do.
 const FEWEST_WORKERS: usize = 2;
-/// The expansions that a worker makes in a round. Most problems need only the first round, which is short.
-const SHORTEST_ROUND: u64 = 256;
-const LONGEST_ROUND: u64 = 2048;
 /// About how many nodes of the ordinary search take as long as an expansion.
 const NODES_PER_EXPANSION: u64 = 8;
 
@@ -115,12 +113,10 @@ impl Teamwork<'_> {
         }
     }
 
-    /// Workers join, and rounds grow, with the work that has been spent.
     fn play_round(&mut self) -> Finding {
         let (problem, Workers { memories, advice }) = (self.problem, &mut *self.workers);
-        let count = (self.spent / SHORTEST_ROUND).clamp(1, memories.len() as u64);
-        let nodes =
-            (self.spent / 4 / count).clamp(SHORTEST_ROUND, LONGEST_ROUND).min((self.most - self.spent).div_ceil(count));
+        let pace = Pace::after(self.spent, memories.len() as u64);
+        let (count, nodes) = (pace.workers, pace.expansions.min((self.most - self.spent).div_ceil(pace.workers)));
         let memories = &mut memories[..count as usize];
         let taken = Taken::of(memories.iter().map(|memory| &memory.trail));
         let round = Round { problem, table: self.table, advice, nodes, taken };
@@ -141,7 +137,7 @@ impl Teamwork<'_> {
             self.table.take_in(entries);
             self.spent += nodes;
             // Under a limit the quickest turn is wanted, which the search does not know.
-            if problem.aim.within == UNLIMITED && !finding.status.is_settled() && *nodes >= SHORTEST_ROUND {
+            if problem.aim.within == UNLIMITED && !finding.status.is_settled() && *nodes >= pace.fewest {
                 advice.account(problem.root, if problem.aim.attacking { mover } else { !mover }, &memory.trail, *nodes);
             }
         }

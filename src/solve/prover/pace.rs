@@ -1,0 +1,47 @@
+//! How many workers play a round, and for how long. Workers cannot see what the others find until the round is over,
+//! so a round must be a small part of the work so far, and the smaller the more of them there are.
+
+/// The expansions of the first round, which is all that most problems need. A second worker joins after two of them.
+const FIRST_ROUND: u64 = 256;
+/// Each further worker joins after this many expansions more.
+const WORK_PER_WORKER: u64 = 4096;
+/// A shorter round would go mostly on the way down from the root.
+const SHORTEST_ROUND: u64 = 64;
+const LONGEST_ROUND: u64 = 2048;
+/// A large team's round adds one part in so many to the work so far.
+const SMALLEST_SHARE: u64 = 16;
+
+pub struct Pace {
+    pub workers: u64,
+    /// For each worker.
+    pub expansions: u64,
+    /// The expansions of the shortest whole round with so many workers.
+    pub fewest: u64,
+}
+
+impl Pace {
+    pub fn after(spent: u64, team: u64) -> Self {
+        let workers = (spent / FIRST_ROUND).min(2 + spent / WORK_PER_WORKER).clamp(1, team);
+        let fewest = (2 * FIRST_ROUND / workers).clamp(SHORTEST_ROUND, FIRST_ROUND);
+        let share = spent / (2 * workers).min(SMALLEST_SHARE);
+        Self { workers, expansions: (share / workers).clamp(fewest, LONGEST_ROUND), fewest }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_team_joins_by_degrees_and_works_in_short_rounds() {
+        let pace = |spent, team| {
+            let Pace { workers, expansions, .. } = Pace::after(spent, team);
+            (workers, expansions)
+        };
+        assert_eq!([0, 512, 16_384].map(|spent| pace(spent, 2)), [(1, 256), (2, 256), (2, 2048)]);
+        assert_eq!(
+            [0, 512, 262_144, 1 << 30].map(|spent| pace(spent, 64)),
+            [(1, 256), (2, 256), (64, 256), (64, 2048)]
+        );
+    }
+}
