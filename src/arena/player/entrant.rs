@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reply::EngineOption;
 use super::{EngineSpec, Failure, Greeting, Player, Protocol, Supervision, hints};
 use crate::arena::{Error, MatchRequest};
-use crate::eval::{Layout, Network};
+use crate::eval::{Network, NetworkError};
 use crate::rules::{History, Variant};
 
 const VARIANT_PATH: &str = "Variant Path";
@@ -58,8 +58,12 @@ impl Entrant {
         spec.options
             .extend(use_tables.filter(|_| match_decides_on_tables).map(|on| (USE_TABLES.into(), on.to_string())));
 
-        if let Some(own) = network_layout(&spec).filter(|&own| is_ours && own != Layout::of(request.variant)) {
-            return Err(Error::engine(&spec, format!("its Eval File is for {own}, and not for {}", request.variant)));
+        // This program passes over a network for another game, so a match would not measure what it was meant to.
+        if let Some(file) = spec.option("Eval File").filter(|_| is_ours)
+            && let Err(NetworkError::OtherGame(own, wanted)) =
+                Network::read_for(&spec.dir.clone().unwrap_or_default().join(file), request.variant)
+        {
+            return Err(Error::engine(&spec, format!("its Eval File is for {own}, and not for {wanted}")));
         }
         let setup = setup_commands(&spec, request, &options).map_err(|problem| Error::engine(&spec, problem))?;
         match player.sync(&[]).and_then(|_| player.sync(&setup)) {
@@ -69,12 +73,6 @@ impl Entrant {
         }
         Ok(Some(Self { spec, protocol, match_decides_on_tables, setup }))
     }
-}
-
-/// This program passes over a network for another game, so a match would not measure what it was meant to.
-fn network_layout(spec: &EngineSpec) -> Option<Layout> {
-    let path = spec.dir.clone().unwrap_or_default().join(spec.option("Eval File")?);
-    Some(Network::read(&path).ok()?.layout)
 }
 
 fn is_variant(name: &str) -> bool {
