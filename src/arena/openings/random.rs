@@ -1,6 +1,7 @@
 //! Random openings. Most random turns in these games lose by force, so those that lose quickly are left out.
 //!
-//! Only the exhaustive search is asked, so the openings do not change when the engine's play does.
+//! Only the exhaustive search is asked, so the openings do not change when the engine's play does. The exception is a
+//! game so wide that this search has to be cut short.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,6 +16,8 @@ use crate::search::{Limits, Score};
 
 /// No turn of an opening lets the opponent force a win within this many turns.
 const HORIZON: u32 = 5;
+/// A win that takes more nodes to find is passed over.
+const MOST_NODES: u64 = 500_000;
 /// A start counts as decided after this many lines from it come to nothing.
 const ATTEMPTS: u32 = 200;
 /// The rounds that are watched for repeats.
@@ -85,6 +88,8 @@ impl RandomLines {
 
     /// `None` if a side runs out of safe turns, during the line or just after it.
     fn try_line(&mut self, rng: &mut Xoshiro256PlusPlus) -> Option<History> {
+        // What a search finds within its nodes must not depend on which rounds were drawn before.
+        self.mate_search.clear();
         let mut line = History::new(self.start);
         for _ in 0..self.turns {
             line.push(self.safe_turn(line.position(), rng)?);
@@ -104,8 +109,8 @@ impl RandomLines {
     }
 
     fn wins_within(&mut self, position: Position, turns: u32) -> bool {
-        let report =
-            self.mate_search.search(&History::new(position), &Limits { mate: Some(turns), ..Limits::default() });
+        let limits = Limits { mate: Some(turns), nodes: Some(MOST_NODES), ..Limits::default() };
+        let report = self.mate_search.search(&History::new(position), &limits);
         matches!(report.lines[0].score, Score::Win(length) if length <= turns)
     }
 }
@@ -113,7 +118,22 @@ impl RandomLines {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Variant;
+    use crate::rules::{Catalog, Variant};
+
+    #[test]
+    fn a_win_that_is_dear_to_find_is_passed_over() {
+        let rules = r#"
+            [wide]
+            start = "pphhpcpp/8/8/5x2/8/5x2/*7/PPPPCHPH w p"
+            neutron = "steps"
+            pawn = "ranges"
+            landing = "restricted"
+        "#;
+        let start = Catalog::parse(rules).unwrap().find("wide").unwrap().start();
+        let mut lines = RandomLines::new(start, 4, 1).unwrap();
+        // White has a win in five turns, which takes some twenty million nodes to prove.
+        assert!(!lines.wins_within(start, HORIZON));
+    }
 
     #[test]
     fn openings_are_varied_repeatable_and_undecided() {
