@@ -53,6 +53,8 @@ rm "the shards/shard-2.pgn"
 "$NEUTRON" solve --variant neutron7 --proof seven.proof &>/dev/null
 [[ $("$NEUTRON" proof check seven.proof) == *"White wins within 37 turns"* ]] || fail "the built-in proof"
 
+[[ $(LLVM_PROFDATA=absent "$root/scripts/pgo.sh" engine 2>&1) == "error: there is no absent;"* ]] || fail pgo.sh
+
 # Building the engine twice more would take minutes, so a project of one line stands in for it and calls it.
 mkdir -p project/{src,scripts} && cp "$root/scripts/sprt.sh" project/scripts && cd project
 printf '[package]\nname = "neutron"\nedition = "2024"\n' >Cargo.toml
