@@ -118,7 +118,8 @@ impl RandomLines {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Catalog, Variant};
+    use crate::Catalog;
+    use crate::rules::Variant;
 
     #[test]
     fn a_win_that_is_dear_to_find_is_passed_over() {
