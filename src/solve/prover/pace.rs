@@ -3,7 +3,7 @@
 
 /// The expansions of the first round, which is all that most problems need. A second worker joins after two of them.
 const FIRST_ROUND: u64 = 256;
-/// Each further worker joins after this many expansions more.
+/// Each further worker needs this many expansions more in the stretch. Stretches grow with the work on a problem.
 const WORK_PER_WORKER: u64 = 4096;
 /// A shorter round would go mostly on the way down from the root.
 const SHORTEST_ROUND: u64 = 64;
@@ -20,8 +20,9 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn after(spent: u64, team: u64) -> Self {
-        let workers = (spent / FIRST_ROUND).min(2 + spent / WORK_PER_WORKER).clamp(1, team);
+    /// For the round after so many expansions of a `stretch`.
+    pub fn after(spent: u64, stretch: u64, team: u64) -> Self {
+        let workers = (spent / FIRST_ROUND).min(2 + stretch / WORK_PER_WORKER).clamp(1, team);
         let fewest = (2 * FIRST_ROUND / workers).clamp(SHORTEST_ROUND, FIRST_ROUND);
         let share = spent / (2 * workers).min(SMALLEST_SHARE);
         Self { workers, expansions: (share / workers).clamp(fewest, LONGEST_ROUND), fewest }
@@ -33,9 +34,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_large_team_joins_by_degrees_and_works_in_short_rounds() {
+    fn a_short_stretch_gets_few_workers() {
+        assert_eq!([4000, 16_384, 262_144].map(|stretch| Pace::after(stretch - 1, stretch, 64).workers), [2, 6, 64]);
+    }
+
+    #[test]
+    fn a_large_team_works_in_short_rounds() {
         let pace = |spent, team| {
-            let Pace { workers, expansions, .. } = Pace::after(spent, team);
+            let Pace { workers, expansions, .. } = Pace::after(spent, 1 << 31, team);
             (workers, expansions)
         };
         assert_eq!([0, 512, 16_384].map(|spent| pace(spent, 2)), [(1, 256), (2, 256), (2, 2048)]);

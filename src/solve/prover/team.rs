@@ -115,7 +115,7 @@ impl Teamwork<'_> {
 
     fn play_round(&mut self) -> Finding {
         let (problem, Workers { memories, advice }) = (self.problem, &mut *self.workers);
-        let pace = Pace::after(self.spent, memories.len() as u64);
+        let pace = Pace::after(self.spent, self.most, memories.len() as u64);
         let (count, nodes) = (pace.workers, pace.expansions.min((self.most - self.spent).div_ceil(pace.workers)));
         let memories = &mut memories[..count as usize];
         let taken = Taken::of(memories.iter().map(|memory| &memory.trail));
