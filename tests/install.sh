@@ -3,6 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# Cargo would take what an earlier commit has left in this folder for a build of this one.
+cargo clean --quiet --package neutron --target-dir target
 # The profile of `cargo test` has its dependencies built already. Without debug assertions it has both copies of the search.
 cargo install --quiet --locked --git "file://$PWD" --root target/installed --target-dir target --force \
     --debug --config profile.dev.package.neutron.debug-assertions=false
