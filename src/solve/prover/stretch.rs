@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::aim::Aim;
-use super::branch::{Branch, quickest_win};
+use super::branch::{Branch, favourites, quickest_win};
 use super::round::Problem;
 use super::status::{HOPELESS, Status, UNLIMITED};
 use super::table::{Key, ProofTable};
@@ -32,10 +32,10 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Where the winner is to move: the quickest turn that is proved, or else the likeliest.
+    /// Where the winner is to move: the quickest turn that is proved, or else the one that is next to be worked on.
     pub fn best_turn(&self) -> Option<Move> {
-        let cheapest = || self.branches.iter().min_by(|a, b| a.status.cost().total_cmp(&b.status.cost()));
-        quickest_win(&self.branches).or_else(cheapest).map(|branch| branch.turn)
+        let favourite = || self.branches.get(favourites(&self.branches)[0]);
+        quickest_win(&self.branches).or_else(favourite).map(|branch| branch.turn)
     }
 }
 
