@@ -1,24 +1,26 @@
 //! Near the root, costs say little: a turn that loses can look as cheap as one that wins, since both have many
 //! replies. So wherever the attacker has spent much work, the ordinary search is asked for its turn.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{HashMap, VecDeque};
 
 use super::branch::Branch;
+use super::cost;
 use super::search::Trail;
 use super::stretch::key;
 use super::table::Key;
-use crate::eval::Network;
 use crate::rules::{Color, Position};
-use crate::search::{Line, QuickSearcher};
+use crate::search::{Line, Score};
 
 /// The expansions below a position after which the search is first asked, and by what factor they must then grow.
 const FIRST_WORK: u64 = 1 << 15;
 const GROWTH: u64 = 4;
-/// The search has a node for every so many of those expansions, up to a limit.
+/// The search gets the nodes that its last score [calls for](cost::advice_nodes), but at least one for every so many of
+/// those expansions, and at most so many for each.
 const EXPANSIONS_PER_NODE: u64 = 3;
-const MOST_NODES: u64 = 1 << 24;
-const MEGABYTES: usize = 8;
+const MOST_NODES_PER_EXPANSION: u64 = 2;
+const MOST_NODES: u64 = 1 << 25;
+/// It is asked again only with this many times the nodes.
+const WORTH_ASKING: u64 = 3;
 /// Another turn must cost this many times less than the advised one, to be tried in its place.
 const TRUST: f32 = 2.5;
 const MOST_POSITIONS: usize = 1 << 17;
@@ -27,27 +29,34 @@ const MOST_POSITIONS: usize = 1 << 17;
 #[derive(Default)]
 pub struct Advice {
     positions: HashMap<Key, Record>,
-    questions: Vec<Question>,
+    questions: VecDeque<Question>,
 }
 
 struct Record {
     work: u64,
     next_question: u64,
+    /// The nodes of the largest search that has been asked for, and those that its score makes worth while.
+    asked: u64,
+    worth: u64,
     /// The position after the advised turn.
     advised: Option<Key>,
 }
 
 pub struct Question {
-    position: Position,
+    pub position: Position,
     pub nodes: u64,
 }
 
-/// The ordinary search, on one thread so that it always answers alike.
-#[derive(Default)]
-pub struct Adviser {
-    network: Option<Arc<Network>>,
-    /// Most proofs are done before it is needed.
-    searcher: Option<QuickSearcher>,
+impl Record {
+    /// A question, if it would have far more nodes than the last.
+    fn ask(&mut self, position: Position) -> Option<Question> {
+        let nodes = self.worth.clamp(self.work / EXPANSIONS_PER_NODE, MOST_NODES_PER_EXPANSION * self.work);
+        let nodes = nodes.min(MOST_NODES);
+        (nodes >= WORTH_ASKING * self.asked).then(|| {
+            self.asked = nodes;
+            Question { position, nodes }
+        })
+    }
 }
 
 impl Advice {
@@ -59,13 +68,17 @@ impl Advice {
         let mut position = *root;
         for (&key, &turn) in trail.keys.iter().zip(&trail.turns) {
             if position.side_to_move() == winner {
-                let record =
-                    self.positions.entry(key).or_insert(Record { work: 0, next_question: FIRST_WORK, advised: None });
+                let record = self.positions.entry(key).or_insert(Record {
+                    work: 0,
+                    next_question: FIRST_WORK,
+                    asked: 0,
+                    worth: 0,
+                    advised: None,
+                });
                 record.work += expansions;
-                if record.work >= record.next_question && record.next_question / EXPANSIONS_PER_NODE < MOST_NODES {
+                if record.work >= record.next_question {
                     record.next_question = GROWTH * record.work;
-                    self.questions
-                        .push(Question { position, nodes: MOST_NODES.min(record.work / EXPANSIONS_PER_NODE) });
+                    self.questions.extend(record.ask(position));
                 }
             }
             position = position.play(turn);
@@ -81,16 +94,26 @@ impl Advice {
         self.positions.retain(|_, record| record.work > work[work.len() / 2]);
     }
 
-    /// The questions that have come up, cut down to so many nodes in all.
-    pub fn take_questions(&mut self, most_nodes: u64) -> Vec<Question> {
-        let each = most_nodes / self.questions.len().max(1) as u64;
-        self.questions.drain(..).map(|question| Question { nodes: question.nodes.min(each), ..question }).collect()
+    /// The oldest questions, until they have `enough` nodes. They are cut down to the `most` in all.
+    pub fn take_questions(&mut self, enough: u64, most: u64) -> Vec<Question> {
+        let (mut taken, mut nodes) = (Vec::new(), 0);
+        while nodes < enough
+            && let Some(question) = self.questions.pop_front()
+        {
+            let question = Question { nodes: question.nodes.min(most - nodes), ..question };
+            nodes += question.nodes;
+            taken.push(question);
+        }
+        taken
     }
 
-    pub fn note(&mut self, Question { position, .. }: &Question, answer: &Line) {
+    pub fn note(&mut self, &Question { position, .. }: &Question, answer: &Line) {
         let winner = position.side_to_move();
-        if let Some(record) = self.positions.get_mut(&key(position, winner)) {
-            record.advised = Some(key(&position.play(answer.moves[0]), winner));
+        let Some(record) = self.positions.get_mut(&key(&position, winner)) else { return };
+        record.advised = Some(key(&position.play(answer.moves[0]), winner));
+        if let Score::Centipawns(score) = answer.score {
+            record.worth = cost::advice_nodes(score);
+            self.questions.extend(record.ask(position));
         }
     }
 
@@ -102,60 +125,36 @@ impl Advice {
     }
 }
 
-impl Adviser {
-    pub fn use_network(&mut self, network: &Arc<Network>) {
-        if !self.network.as_ref().is_some_and(|own| Arc::ptr_eq(own, network)) {
-            *self = Self { network: Some(Arc::clone(network)), searcher: None };
-        }
-    }
-
-    pub fn forget(&mut self) {
-        self.searcher = None;
-    }
-
-    /// `None` if the game is over, or there is no memory for a search.
-    pub fn best_line(
-        &mut self,
-        position: &Position,
-        nodes: u64,
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Option<Line> {
-        let searcher = match &mut self.searcher {
-            Some(searcher) => searcher,
-            none => none.insert(QuickSearcher::with_table(self.network.clone()?, MEGABYTES).ok()?),
-        };
-        searcher.best_line(position, nodes, must_stop)
-    }
-
-    pub fn answer(&mut self, question: &Question, must_stop: &(dyn Fn() -> bool + Sync)) -> Option<Line> {
-        (!must_stop()).then(|| self.best_line(&question.position, question.nodes, must_stop)).flatten()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::eval;
     use crate::rules::{History, Variant};
+    use crate::solve::prover::adviser::Adviser;
     use crate::solve::prover::{Goal, Prover, UNLIMITED};
 
     #[test]
     fn advice_is_sought_as_the_work_grows_and_favours_one_turn() {
         let root = Variant::Neutron5x7.start();
         let (mut advice, mut adviser, network) =
-            (Advice::default(), Adviser::default(), eval::default_network(root.ruleset()));
+            (Advice::default(), Adviser::new(8), eval::default_network(root.ruleset()));
         let trail = Trail { keys: vec![key(&root, Color::White)], turns: root.legal_moves() };
         let mut asks_after = |expansions| {
             advice.account(&root, Color::White, &trail, expansions);
-            advice.take_questions(u64::MAX).pop()
+            advice.take_questions(1, u64::MAX).pop()
         };
         let questions = [FIRST_WORK - 1, 1, FIRST_WORK, 2 * FIRST_WORK].map(&mut asks_after);
         assert_eq!(questions.each_ref().map(Option::is_some), [false, true, false, true]);
 
         adviser.use_network(&network);
         let question = questions[1].as_ref().unwrap();
-        let answer = adviser.answer(question, &|| false).unwrap();
-        advice.note(question, &answer);
+        let mut answer = adviser.best_line(&root, question.nodes, &|| false).unwrap();
+        let asks_again = [600, 100, 300].map(|score| {
+            answer.score = Score::Centipawns(score);
+            advice.note(question, &answer);
+            advice.take_questions(1, u64::MAX).pop().map(|question| question.nodes)
+        });
+        assert_eq!(asks_again, [None, None, Some(MOST_NODES_PER_EXPANSION * 4 * FIRST_WORK)]);
         let mut prover = Prover::new(1, 1).unwrap();
         prover.begin(&History::new(root), network);
         let mut branches = prover.look(&root, Goal { winner: Color::White, within: UNLIMITED }).branches;

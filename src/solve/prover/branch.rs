@@ -80,8 +80,9 @@ pub fn defend(branches: &[Branch], others: Status, resumed: Option<usize>, bound
     }
     let index = resumed.unwrap_or(dearest);
     let own = branches.get(index).map_or(0.0, |branch| branch.status.amount);
-    let status = if cost == 0.0 { Status::proved(turns, size) } else { Status::open(cost) };
-    Choice { status, index, bound: (bound - (cost - own)).max(1.01 * own).min(HOPELESS) }
+    let whole = cost + cost::of_refuted(size);
+    let status = if cost == 0.0 { Status::proved(turns, size) } else { Status::open(whole) };
+    Choice { status, index, bound: (bound - (whole - own)).max(1.01 * own).min(HOPELESS) }
 }
 
 pub fn quickest_win(branches: &[Branch]) -> Option<&Branch> {

@@ -4,6 +4,7 @@
 //! what has been proved into a [`Proof`](crate::solve::proof::Proof), and a [`ProofIndex`] looks positions up in proofs.
 
 mod advice;
+mod adviser;
 mod aim;
 mod branch;
 mod checkpoint;

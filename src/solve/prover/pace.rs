@@ -11,9 +11,16 @@ const LONGEST_ROUND: u64 = 2048;
 /// A large team's round adds one part in so many to the work so far.
 const SMALLEST_SHARE: u64 = 16;
 
+/// An amount of work. The turns that are listed say far better than the expansions how long it takes.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub expansions: u64,
+    pub turns: u64,
+}
+
 pub struct Pace {
     pub workers: u64,
-    /// For each worker.
+    /// For each worker, on average.
     pub expansions: u64,
     /// The expansions of the shortest whole round with so many workers.
     pub fewest: u64,
@@ -27,6 +34,18 @@ impl Pace {
         let share = spent / (2 * workers).min(SMALLEST_SHARE);
         Self { workers, expansions: (share / workers).clamp(fewest, LONGEST_ROUND), fewest }
     }
+
+    /// Where each worker stops. Several get equally many turns to list, so that they end together.
+    pub fn limit(&self, spent: Effort, stretch: u64) -> Effort {
+        let left = (stretch - spent.expansions).div_ceil(self.workers);
+        match self.workers {
+            1 => Effort { expansions: self.expansions.min(left), turns: u64::MAX },
+            _ => Effort {
+                expansions: left.min(2 * self.expansions),
+                turns: self.expansions * spent.turns.div_ceil(spent.expansions).max(1),
+            },
+        }
+    }
 }
 
 #[cfg(test)]
@@ -36,6 +55,13 @@ mod tests {
     #[test]
     fn a_short_stretch_gets_few_workers() {
         assert_eq!([4000, 16_384, 262_144].map(|stretch| Pace::after(stretch - 1, stretch, 64).workers), [2, 6, 64]);
+    }
+
+    #[test]
+    fn workers_share_a_round_by_turns_and_keep_within_the_stretch() {
+        let spent = Effort { expansions: 16_384, turns: 30 * 16_384 };
+        let [long, ending] = [1 << 20, 16_584].map(|stretch| Pace::after(16_384, stretch, 2).limit(spent, stretch));
+        assert_eq!((long.turns, long.expansions, ending.expansions), (30 * 2048, 4096, 100));
     }
 
     #[test]

@@ -7,6 +7,7 @@
 use super::advice::Advice;
 use super::aim::Aim;
 use super::branch::Branch;
+use super::pace::Effort;
 use super::search::Trail;
 use super::table::{Key, ProofTable};
 use super::turns::Repetitions;
@@ -32,8 +33,8 @@ pub struct Round<'a> {
     pub problem: Problem<'a>,
     pub table: &'a ProofTable,
     pub advice: &'a Advice,
-    /// The expansions for each worker.
-    pub nodes: u64,
+    /// A worker stops when it has reached either figure.
+    pub limit: Effort,
     pub taken: Taken,
 }
 

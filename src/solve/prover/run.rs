@@ -115,7 +115,7 @@ impl Run {
         let is_others_go = matches!(&self.attempts[..], [first, second] if self.favour * second.spent.max(FIRST_STRETCH) < first.spent);
         let nodes = if is_others_go { self.stretch / self.favour.min(8) } else { self.stretch };
         let (attempt, before) = (&mut self.attempts[usize::from(is_others_go)], prover.nodes);
-        attempt.finding = prover.work(&self.position, attempt.goal, nodes.min(most), must_stop);
+        attempt.finding = prover.work_between(&self.position, attempt.goal, nodes.min(most)..=most, must_stop);
         attempt.spent += prover.nodes - before;
         self.stretch = prover.longest_stretch().min(2 * self.stretch);
         self.take_stock(prover);

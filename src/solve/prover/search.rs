@@ -8,6 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::aim::Aim;
 use super::branch::{self, Branch, Choice};
+use super::pace::Effort;
 use super::round::{Problem, Round};
 use super::status::{HOPELESS, Status, UNLIMITED};
 use super::stretch::Finding;
@@ -54,26 +55,26 @@ pub struct Worker<'a, C> {
     line: Trail,
     /// The turns of every position of the current line, end to end.
     branches: Vec<Branch>,
-    nodes: u64,
+    spent: Effort,
     is_stopped: bool,
 }
 
 impl<'a, C: Cpu> Worker<'a, C> {
     pub fn new(cpu: C, round: &'a Round<'a>, rank: usize, memory: &'a mut Memory) -> Self {
-        let (Memory { evaluator, notes, trail }, line) = (memory, Trail::default());
+        let (Memory { evaluator, notes, trail }, line, spent) = (memory, Trail::default(), Effort::default());
         let evaluator = evaluator.as_mut().expect("a game has been begun");
-        Self { cpu, round, rank, evaluator, notes, trail, line, branches: Vec::new(), nodes: 0, is_stopped: false }
+        Self { cpu, round, rank, evaluator, notes, trail, line, branches: Vec::new(), spent, is_stopped: false }
     }
 
-    /// Works until the root is settled or the round is over, and says in how many expansions.
-    pub fn run<G: Evaluate + Hints>(mut self, root: &G) -> (Finding, u64) {
+    /// Works until the root is settled or the round is over, and says how much work that was.
+    pub fn run<G: Evaluate + Hints>(mut self, root: &G) -> (Finding, Effort) {
         let (Problem { aim, must_stop, .. }, company) = (self.round.problem, self.rank as u16);
         let mut status = self.search(root, aim, 0.0, company);
         while !status.is_settled() && !self.is_stopped && !must_stop() {
             self.branches.clear();
             status = self.search(root, aim, (status.cost() * ROOT_SLACK).min(HOPELESS), company);
         }
-        (Finding { status, branches: self.branches }, self.nodes)
+        (Finding { status, branches: self.branches }, self.spent)
     }
 
     /// Searches until the position is proved or costs `bound`. Its branches are left on the stack. `company` is how
@@ -83,7 +84,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
             #[inline(always)]
             || {
                 // Step 1. List the turns, each with its cost.
-                let (key, first, nodes_before) = (Key::of(position, aim.attacking), self.branches.len(), self.nodes);
+                let (key, first, nodes_before) =
+                    (Key::of(position, aim.attacking), self.branches.len(), self.spent.expansions);
                 self.line.keys.push(key);
                 self.count_node();
                 let is_familiar = self.is_at_root() || self.recall(key, aim).is_some();
@@ -105,19 +107,19 @@ impl<'a, C: Cpu> Worker<'a, C> {
                     if choice.status.is_proved() || choice.status.cost() >= bound || self.is_stopped {
                         break choice.status;
                     }
-                    let (at, nodes_then) = (first + choice.index, self.nodes);
+                    let (at, nodes_then) = (first + choice.index, self.spent.expansions);
                     let company = if aim.attacking { company } else { self.branches[at].company };
                     self.branches[at].status =
                         self.descend(position, Branch { company, ..self.branches[at] }, aim, choice.bound);
                     self.branches.truncate(end);
-                    if self.nodes - nodes_then >= POLL_INTERVAL {
+                    if self.spent.expansions - nodes_then >= POLL_INTERVAL {
                         self.refresh(first, aim.next());
                     }
                 };
 
                 // Step 4. Note the result.
                 self.line.keys.pop();
-                let work = (self.nodes - nodes_before) as f32;
+                let work = (self.spent.expansions - nodes_before) as f32;
                 self.notes.put(if status.is_proved() { key } else { aim.open_key(key) }, status, work);
                 status
             },
@@ -179,6 +181,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         // The root's branches are shown to the caller, and a game's history can hide a draw behind any turn.
         let may_guess =
             aim.attacking && aim.within > 3 && !self.is_at_root() && !self.round.problem.repetitions.has_any();
+        self.spent.turns += steps.len() as u64;
         for &step in steps {
             let next = halfway.play(step);
             let key = Key::of(&next, next_aim.attacking);
@@ -302,12 +305,13 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     fn count_node(&mut self) {
-        self.nodes += 1;
-        let must_stop = || self.nodes.is_multiple_of(POLL_INTERVAL) && (self.round.problem.must_stop)();
-        if self.nodes >= self.round.nodes || must_stop() {
+        self.spent.expansions += 1;
+        let must_stop = || self.spent.expansions.is_multiple_of(POLL_INTERVAL) && (self.round.problem.must_stop)();
+        let limit = self.round.limit;
+        if self.spent.expansions >= limit.expansions || self.spent.turns >= limit.turns || must_stop() {
             self.is_stopped = true;
             // A mere look at a position is no reason to lose the line.
-            if self.nodes > 1 {
+            if self.spent.expansions > 1 {
                 self.trail.clone_from(&self.line);
             }
         }

@@ -8,6 +8,9 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
 use super::status::{HOPELESS, Status};
 use crate::rules::Tactics;
 use crate::system::memory::{Bucket, Buckets, bucket_index};
@@ -15,6 +18,8 @@ use crate::system::memory::{Bucket, Buckets, bucket_index};
 /// The table begins with at least this many buckets in use, and doubles as it fills. Small problems then touch little
 /// memory, however much is allowed.
 const FIRST_BUCKETS: usize = 1 << 12;
+/// How many entries wait for their buckets at once.
+const PREFETCHED: usize = 32;
 /// Keeps a position in which the attacker is to move apart from the same one with the defender to move.
 const ATTACKING: u64 = 0x243f_6a88_85a3_08d3;
 
@@ -142,10 +147,10 @@ impl Notes {
         self.0.entry(key).and_modify(|old| *old = old.updated(new)).or_insert(new);
     }
 
-    /// Empties the notes. Their order decides what a full bucket drops, so it must not be the map's own.
+    /// Empties the notes, in the order of their buckets.
     pub fn take(&mut self) -> Vec<Entry> {
         let mut entries: Vec<_> = self.0.drain().map(|(_, entry)| entry).collect();
-        entries.sort_unstable_by_key(|entry| entry.0);
+        entries.sort_unstable_by_key(|entry| (bucket_index(entry.key().hash, usize::MAX), entry.0[1]));
         entries
     }
 }
@@ -208,9 +213,27 @@ impl ProofTable {
         self.insert(Entry::new(key, status, work));
     }
 
-    pub fn take_in(&mut self, entries: &[Entry]) {
-        self.make_room(entries.len() as u64);
-        entries.iter().for_each(|&entry| self.insert(entry));
+    /// Takes in [notes](Notes::take), one list after the other. Each thread has a range of buckets to itself, so the
+    /// result does not depend on how many there are.
+    pub fn take_in(&mut self, lists: &[Vec<Entry>], threads: Option<&ThreadPool>) {
+        self.make_room(lists.iter().map(|list| list.len() as u64).sum());
+        let shares = threads.map_or(1, ThreadPool::current_num_threads);
+        let take_share = |share: usize| {
+            for list in lists {
+                let start_of = |share: usize| {
+                    let bucket = self.used / shares * share + share.min(self.used % shares);
+                    list.partition_point(|entry| bucket_index(entry.key().hash, self.used) < bucket)
+                };
+                for batch in list[start_of(share)..start_of(share + 1)].chunks(PREFETCHED) {
+                    batch.iter().for_each(|entry| self.prefetch(entry.key()));
+                    batch.iter().for_each(|&entry| self.insert(entry));
+                }
+            }
+        };
+        match threads {
+            Some(threads) => threads.install(|| (0..shares).into_par_iter().for_each(take_share)),
+            None => take_share(0),
+        }
     }
 
     /// Takes the position's own slot, unless that holds a better proof, or else the one that is cheapest to lose.
@@ -256,6 +279,7 @@ fn first_size(buckets: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::system::pool::Pool;
 
     fn key(number: u64) -> Key {
         Key { hash: number.wrapping_mul(0xbf58_476d_1ce4_e5b9) ^ number << 40, check: number as u32 }
@@ -272,6 +296,23 @@ mod tests {
         assert_eq!(steps.map(&mut after), [None, Some(9), Some(9), Some(9)]);
         assert_eq!(after(Status::proved(0, 1.0)), Some(0));
         assert_eq!(table.get(Key { check: 2, ..key(1) }), None);
+    }
+
+    #[test]
+    fn notes_go_in_alike_on_any_number_of_threads() {
+        let list = |cost: u64| {
+            let mut notes = Notes::default();
+            (cost..cost + 100_000).for_each(|number| notes.put(key(number), Status::open(cost as f32), number as f32));
+            notes.take()
+        };
+        let lists = [list(1), list(64)];
+        let [alone, shared] = [1, 3].map(|threads| {
+            let mut table = ProofTable::new(1).unwrap();
+            table.take_in(&lists, Pool::of_workers("test", threads).threads());
+            assert_eq!(table.get(key(100_000)), Some(Status::open(64.0)));
+            table.entries().collect::<Vec<_>>()
+        });
+        assert!(alone == shared && alone.len() > 60_000);
     }
 
     #[test]

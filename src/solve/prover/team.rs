@@ -1,11 +1,15 @@
 //! The workers and the adviser, and the threads that they run on.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::advice::{Advice, Adviser};
-use super::pace::Pace;
+use super::advice::{Advice, Question};
+use super::adviser::Adviser;
+use super::pace::{Effort, Pace};
 use super::round::{Problem, Round, Taken};
 use super::search::{Memory, Worker};
 use super::status::UNLIMITED;
@@ -19,7 +23,7 @@ use crate::system::pool::Pool;
 /// One thread takes two workers' turns. That costs it little, and it then finds the very proof that two threads do.
 const FEWEST_WORKERS: usize = 2;
 /// About how many nodes of the ordinary search take as long as an expansion.
-const NODES_PER_EXPANSION: u64 = 8;
+const NODES_PER_EXPANSION: u64 = 7;
 
 pub struct Team {
     workers: Workers,
@@ -38,15 +42,17 @@ struct Teamwork<'a> {
     table: &'a mut ProofTable,
     workers: &'a mut Workers,
     pool: &'a Pool,
-    spent: u64,
+    spent: Effort,
+    /// The expansions after which it ends, and the most that those may be raised to.
+    end: u64,
     most: u64,
 }
 
 impl Team {
-    pub fn new(threads: usize) -> Self {
+    pub fn new(threads: usize, adviser: Adviser) -> Self {
         let pool = Pool::of_workers("prover", threads);
         let memories = (0..threads.max(FEWEST_WORKERS)).map(|_| Memory::default()).collect();
-        Self { workers: Workers { memories, advice: Advice::default() }, adviser: Adviser::default(), pool }
+        Self { workers: Workers { memories, advice: Advice::default() }, adviser, pool }
     }
 
     pub fn size(&self) -> usize {
@@ -64,10 +70,17 @@ impl Team {
         self.adviser.forget();
     }
 
-    /// Works until the problem is settled or stopped, or about `most` expansions are spent. Returns how many were.
-    pub fn work(&mut self, table: &mut ProofTable, problem: Problem, most: u64) -> (Finding, u64) {
+    /// Works until the problem is settled or stopped, or about the least of these `expansions` are spent. It spends more
+    /// only while the adviser is busy. Returns how many it did.
+    pub fn work(
+        &mut self,
+        table: &mut ProofTable,
+        problem: Problem,
+        expansions: RangeInclusive<u64>,
+    ) -> (Finding, u64) {
+        let (end, most) = expansions.into_inner();
         let Self { workers, adviser, pool } = self;
-        let mut teamwork = Teamwork { problem, table, workers, pool, spent: 0, most };
+        let mut teamwork = Teamwork { problem, table, workers, pool, spent: Effort::default(), end, most };
         let mut finding = teamwork.play_round();
         if !teamwork.is_over(&finding) {
             finding = match pool.threads() {
@@ -75,26 +88,43 @@ impl Team {
                 None => teamwork.finish(adviser),
             };
         }
-        (finding, teamwork.spent)
+        (finding, teamwork.spent.expansions)
     }
 }
 
 impl Teamwork<'_> {
     fn is_over(&self, finding: &Finding) -> bool {
-        finding.status.is_settled() || self.spent >= self.most || (self.problem.must_stop)()
+        finding.status.is_settled() || self.spent.expansions >= self.end || (self.problem.must_stop)()
     }
 
     /// The workers go on for about as long as the adviser takes, and only then get its answers.
     fn finish(&mut self, adviser: &mut Adviser) -> Finding {
         loop {
-            let most_nodes = self.most.saturating_mul(NODES_PER_EXPANSION);
-            let (questions, must_stop) = (self.workers.advice.take_questions(most_nodes), self.problem.must_stop);
+            let [enough, most] = [self.end, self.most].map(|expansions| expansions.saturating_mul(NODES_PER_EXPANSION));
+            let (questions, must_stop) = (self.workers.advice.take_questions(enough, most), self.problem.must_stop);
             let nodes: u64 = questions.iter().map(|question| question.nodes).sum();
-            let until = self.spent + nodes / NODES_PER_EXPANSION * (self.workers.memories.len() as u64 - 1);
-            let is_parallel = self.pool.threads().is_some() && nodes > 0;
-            let mut ask = || questions.iter().map(|question| adviser.answer(question, must_stop)).collect::<Vec<_>>();
-            let mut play = || self.play_until(until);
-            let (answers, finding) = if is_parallel { rayon::join(ask, play) } else { (ask(), play()) };
+            let until = self.spent.expansions + nodes / NODES_PER_EXPANSION * (self.workers.memories.len() as u64 - 1);
+            self.end = until.clamp(self.end, self.most);
+            let (is_parallel, is_settled) = (self.pool.threads().is_some() && nodes > 0, AtomicBool::new(false));
+            let is_needless = &|| is_settled.load(Relaxed) || must_stop();
+            let mut answer = |question: &Question| adviser.best_line(&question.position, question.nodes, is_needless);
+            let mut ask = || questions.iter().take_while(|_| !is_needless()).map(&mut answer).collect::<Vec<_>>();
+            let mut play = || {
+                let finding = self.play_until(until);
+                is_settled.store(finding.status.is_settled(), Relaxed);
+                finding
+            };
+            let (answers, finding) = if is_parallel {
+                rayon::join(ask, play)
+            } else {
+                let finding = play();
+                (ask(), finding)
+            };
+            if finding.status.is_settled() && nodes > 0 {
+                // How far the adviser got depends on timing, and nothing else may.
+                adviser.forget();
+                return finding;
+            }
             for (question, answer) in questions.iter().zip(answers) {
                 answer.inspect(|answer| self.workers.advice.note(question, answer));
             }
@@ -107,7 +137,7 @@ impl Teamwork<'_> {
     fn play_until(&mut self, spent: u64) -> Finding {
         loop {
             let finding = self.play_round();
-            if self.spent >= spent || self.is_over(&finding) {
+            if self.spent.expansions >= spent || self.is_over(&finding) {
                 return finding;
             }
         }
@@ -115,33 +145,37 @@ impl Teamwork<'_> {
 
     fn play_round(&mut self) -> Finding {
         let (problem, Workers { memories, advice }) = (self.problem, &mut *self.workers);
-        let pace = Pace::after(self.spent, self.most, memories.len() as u64);
-        let (count, nodes) = (pace.workers, pace.expansions.min((self.most - self.spent).div_ceil(pace.workers)));
-        let memories = &mut memories[..count as usize];
+        let pace = Pace::after(self.spent.expansions, self.end, memories.len() as u64);
+        let limit = pace.limit(self.spent, self.end);
+        let memories = &mut memories[..pace.workers as usize];
         let taken = Taken::of(memories.iter().map(|memory| &memory.trail));
-        let round = Round { problem, table: self.table, advice, nodes, taken };
+        let round = Round { problem, table: self.table, advice, limit, taken };
         let work = |(rank, memory): (usize, &mut Memory)| {
-            let (finding, nodes) = with_cpu!(cpu => with_board!(&problem.root.board, root => {
+            let (finding, spent) = with_cpu!(cpu => with_board!(&problem.root.board, root => {
                 Worker::new(cpu, &round, rank, memory).run(root)
             }));
-            (finding, nodes, memory.notes.take())
+            ((finding, spent), memory.notes.take())
         };
-        let results: Vec<_> = match self.pool.threads().is_some() && count > 1 {
-            true => memories.par_iter_mut().enumerate().with_max_len(1).map(work).collect(),
-            false => memories.iter_mut().enumerate().map(work).collect(),
+        let threads = self.pool.threads().filter(|_| pace.workers > 1);
+        let (results, mut notes): (Vec<_>, Vec<_>) = match threads {
+            Some(_) => memories.par_iter_mut().enumerate().with_max_len(1).map(work).unzip(),
+            None => memories.iter_mut().enumerate().map(work).unzip(),
         };
 
         // Where two have a cost for one position, that of the earlier worker stands.
+        notes.reverse();
+        self.table.take_in(&notes, threads);
         let mover = problem.root.side_to_move();
-        for (memory, (finding, nodes, entries)) in memories.iter().zip(&results).rev() {
-            self.table.take_in(entries);
-            self.spent += nodes;
+        let attacker = if problem.aim.attacking { mover } else { !mover };
+        for (memory, (finding, spent)) in memories.iter().zip(&results).rev() {
+            self.spent.expansions += spent.expansions;
+            self.spent.turns += spent.turns;
             // Under a limit the quickest turn is wanted, which the search does not know.
-            if problem.aim.within == UNLIMITED && !finding.status.is_settled() && *nodes >= pace.fewest {
-                advice.account(problem.root, if problem.aim.attacking { mover } else { !mover }, &memory.trail, *nodes);
+            if problem.aim.within == UNLIMITED && !finding.status.is_settled() && limit.expansions >= pace.fewest {
+                advice.account(problem.root, attacker, &memory.trail, spent.expansions);
             }
         }
-        let findings = results.into_iter().map(|(finding, ..)| finding);
+        let findings = results.into_iter().map(|(finding, _)| finding);
         findings.min_by_key(|finding| !finding.status.is_proved()).expect("there is always one worker")
     }
 }

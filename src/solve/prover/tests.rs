@@ -217,3 +217,11 @@ fn a_smaller_table_does_not_shrink_the_checkpoint() {
     let all = resume(8, 100_000);
     assert!(resume(1, 0).len() < all.len() && resume(8, 0) == all);
 }
+
+#[test]
+fn a_split_takes_a_strong_turn_and_not_one_that_only_looks_cheap() {
+    let mut game = History::new(position("neutron45", "xppnp1x/cPhhh1c/7/7/5p1/C1HHH*C/x1PNPPx w n 2"));
+    let parts = split(&mut prover(&game, 16, 1), &game, Color::White, 2, &|| false);
+    game.push(game.position().parse_move("f2g3,e2g4").unwrap());
+    assert!(parts.len() > 1 && parts.iter().all(|part| part[0] == game.moves()[0]), "{parts:?}");
+}
