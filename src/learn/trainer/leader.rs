@@ -136,6 +136,10 @@ impl Leader {
 
     /// Makes the latest network the best if it is surely stronger than the inherited one, and leads the best so far.
     fn test(&mut self, stretch: &Stretch, until: f64) -> Result<(), TrainError> {
+        // Even against itself, a network wins a match now and then.
+        if self.latest == self.best {
+            return Ok(());
+        }
         let has_rival = self.best != self.inherited;
         let halfway = if has_rival { stretch.elapsed().midpoint(until) } else { until };
         let margin = stretch.gate().play([&self.latest, &self.inherited], &|| stretch.is_past(halfway))?;
