@@ -53,8 +53,10 @@ fn train(home: &TempDir, line: &str) -> Value {
     ended.json().pop().unwrap()
 }
 
+/// Each try is twice as long, since a run that fits only a few steps leaves the rounded weights as they were.
 fn train_until_stronger(home: &TempDir, line: &str) -> Value {
-    (0..TRIES).map(|_| train(home, line)).find(|result| result["elo"].as_f64() > Some(0.0)).expect("it learns")
+    let lines = (0..8).map(|doublings| line.replace("--time 1 ", &format!("--time {} ", 1 << doublings)));
+    lines.map(|line| train(home, &line)).find(|result| result["elo"].as_f64() > Some(0.0)).expect("it learns")
 }
 
 /// Waits until the record in `work` shows so many generations.
