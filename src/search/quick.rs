@@ -10,7 +10,7 @@ use super::task::SearchTask;
 use super::transposition::TranspositionTable;
 use super::worker::{Memory, Shared, Worker};
 use crate::eval::Network;
-use crate::rules::{History, Position, with_board};
+use crate::rules::{History, Move, Position, with_board};
 use crate::system::cpu::with_cpu;
 
 pub struct QuickSearcher {
@@ -24,16 +24,17 @@ impl QuickSearcher {
         Ok(Self { table: TranspositionTable::new(megabytes)?, memory: Memory::default(), network })
     }
 
-    /// The best line after so many nodes. `None` if there is no turn to play.
+    /// The best line that begins with one of `turns`, after so many nodes. `None` if there are none.
     pub fn best_line(
         &mut self,
         position: &Position,
+        turns: &[Move],
         nodes: u64,
         must_stop: &(dyn Fn() -> bool + Sync),
     ) -> Option<Line> {
-        let (game, turns) = (History::new(*position), Some(position.legal_moves()).filter(|turns| !turns.is_empty())?);
+        let (game, turns) = (History::new(*position), Some(turns).filter(|turns| !turns.is_empty())?);
         let (limits, control) = (Limits { nodes: Some(nodes), ..Limits::default() }, Control::default());
-        let task = SearchTask { is_settled: must_stop, ..SearchTask::plain(&game, &turns, &limits, &control) };
+        let task = SearchTask { is_settled: must_stop, ..SearchTask::plain(&game, turns, &limits, &control) };
         self.table.begin_search();
         let shared = Shared::new(&task, &self.table, &self.network, 1);
         let mut report = with_cpu!(cpu => with_board!(&position.board, root => {

@@ -3,23 +3,34 @@
 use std::sync::Arc;
 
 use crate::eval::Network;
-use crate::rules::Position;
+use crate::rules::{Move, Position};
 use crate::search::{Line, QuickSearcher};
 
-const FEWEST_MEGABYTES: usize = 8;
-/// The table grows with the questions, and has room for several of the largest.
-const NODES_PER_MEGABYTE: u64 = 1 << 14;
+/// Which of these turns is best, by a search of so many nodes?
+#[derive(Clone)]
+pub struct Question {
+    pub position: Position,
+    pub turns: Vec<Move>,
+    pub nodes: u64,
+}
+
+impl Question {
+    /// About all turns.
+    pub fn new(position: Position, nodes: u64) -> Self {
+        Self { position, turns: position.legal_moves(), nodes }
+    }
+}
 
 pub struct Adviser {
     network: Option<Arc<Network>>,
-    most_megabytes: usize,
-    /// With the megabytes of its table. Most proofs are done before it is needed.
-    searcher: Option<(QuickSearcher, usize)>,
+    megabytes: usize,
+    /// Most proofs are done before it is needed.
+    searcher: Option<QuickSearcher>,
 }
 
 impl Adviser {
-    pub fn new(most_megabytes: usize) -> Self {
-        Self { network: None, most_megabytes, searcher: None }
+    pub fn new(megabytes: usize) -> Self {
+        Self { network: None, megabytes, searcher: None }
     }
 
     pub fn use_network(&mut self, network: &Arc<Network>) {
@@ -32,20 +43,13 @@ impl Adviser {
         self.searcher = None;
     }
 
-    /// `None` if the game is over, or there is no memory for a search.
-    pub fn best_line(
-        &mut self,
-        position: &Position,
-        nodes: u64,
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Option<Line> {
-        let wanted = (nodes / NODES_PER_MEGABYTE).next_power_of_two() as usize;
-        let megabytes = wanted.min(self.most_megabytes).max(FEWEST_MEGABYTES);
-        self.searcher.take_if(|&mut (_, own)| own < megabytes);
-        let (searcher, _) = match &mut self.searcher {
+    /// `None` if it is stopped, has no turn to choose from, or has no memory for a search.
+    pub fn answer(&mut self, question: &Question, must_stop: &(dyn Fn() -> bool + Sync)) -> Option<Line> {
+        let searcher = match &mut self.searcher {
+            _ if must_stop() => return None,
             Some(searcher) => searcher,
-            none => none.insert((QuickSearcher::with_table(self.network.clone()?, megabytes).ok()?, megabytes)),
+            none => none.insert(QuickSearcher::with_table(self.network.clone()?, self.megabytes).ok()?),
         };
-        searcher.best_line(position, nodes, must_stop)
+        searcher.best_line(&question.position, &question.turns, question.nodes, must_stop).filter(|_| !must_stop())
     }
 }

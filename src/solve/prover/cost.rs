@@ -1,6 +1,7 @@
 //! The guesses that steer the solver. None can make a proof wrong. They are tuned on some forty wins in 7×7 and Neutron 45.
 
 use crate::eval::FREE;
+use crate::search::Score;
 
 /// The attacker stays with a turn until it costs this many times as much as the next best.
 pub const LOYALTY: f32 = 1.2;
@@ -33,10 +34,16 @@ pub fn of_refuted(size: f32) -> f32 {
     REFUTED * size.sqrt()
 }
 
-/// The nodes of the ordinary search that a choice of turn is worth, given the attacker's score by that search. The
-/// narrower the lead, the larger the proof, and the more a poor turn wastes. With hardly any there may be no win.
-pub fn advice_nodes(score: i32) -> u64 {
-    if score < 150 { 0 } else { (400_000.0 * exp2((400 - score) as f32 / 40.0)) as u64 }
+/// The expansions that a proof is likely to take, given the attacker's score by the ordinary search. They are 1.6 million
+/// at +4, and double with every 35 centipawns less, or sooner where the lead is narrow.
+pub fn expansions(score: Score) -> f32 {
+    let shortfall = 400.0
+        - match score {
+            Score::Centipawns(score) => score as f32,
+            Score::Win(turns) => 1000.0 - 12.0 * turns.min(35) as f32,
+            Score::Loss(_) => -1000.0,
+        };
+    exp2((20.6 + shortfall / 35.0 + (shortfall.max(0.0) / 123.0).powi(2)).clamp(8.0, 53.0))
 }
 
 #[inline(always)]

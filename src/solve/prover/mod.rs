@@ -1,11 +1,13 @@
 //! The prover, which shows who wins a position without looking for the shortest win. docs/proofs.md has the method.
 //!
-//! A [`Prover`] works on one goal for a stretch. A [`Run`] shares stretches between the two players. [`extract`] turns
-//! what has been proved into a [`Proof`](crate::solve::proof::Proof), and a [`ProofIndex`] looks positions up in proofs.
+//! A [`Prover`] works on one goal for a stretch. A [`Run`] shares stretches between the two players, and puts a long
+//! proof under a plan. [`extract`] turns what has been proved into a [`Proof`](crate::solve::proof::Proof), and a
+//! [`ProofIndex`] looks positions up in proofs.
 
 mod advice;
 mod adviser;
 mod aim;
+mod attempt;
 mod branch;
 mod checkpoint;
 mod cost;
@@ -13,6 +15,7 @@ mod extract;
 mod guide;
 mod index;
 mod pace;
+mod plan;
 mod round;
 mod run;
 mod search;

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::adviser::Question;
+use super::attempt::Attempt;
 use super::status::UNLIMITED;
-use super::stretch::{Finding, Goal, Prover};
+use super::stretch::{Goal, Prover};
 use crate::rules::{Color, History, Move, Position};
 use crate::search::Score;
 
@@ -42,12 +44,6 @@ pub struct Progress {
     pub replies: usize,
     /// How many of those are refuted.
     pub refuted: usize,
-}
-
-struct Attempt {
-    goal: Goal,
-    finding: Finding,
-    spent: u64,
 }
 
 /// Every call takes the same prover, which must have begun this game or one that leads to it.
@@ -91,12 +87,13 @@ impl Run {
         }
         self.next_opinion = 8 * spent.max(OPINION_NODES.0);
         let nodes = (spent / 2).clamp(OPINION_NODES.0, OPINION_NODES.1);
-        let score = match prover.team.adviser.best_line(&self.position, nodes, must_stop).map(|line| line.score) {
-            Some(Score::Centipawns(score)) => score,
-            Some(Score::Win(_)) => i16::MAX.into(),
-            Some(Score::Loss(_)) => i16::MIN.into(),
-            None => 0,
-        };
+        let score =
+            match prover.team.adviser.answer(&Question::new(self.position, nodes), must_stop).map(|line| line.score) {
+                Some(Score::Centipawns(score)) => score,
+                Some(Score::Win(_)) => i16::MAX.into(),
+                Some(Score::Loss(_)) => i16::MIN.into(),
+                None => 0,
+            };
         let mover = self.position.side_to_move();
         let favourite = if score >= 0 { mover } else { !mover };
         self.attempts.sort_by_key(|attempt| attempt.goal.winner != favourite);
@@ -106,7 +103,7 @@ impl Run {
     /// From now on, looks only for a win that comes in time.
     pub fn keep_to_limit(&mut self) {
         let within = self.allowed.clamp(0, UNLIMITED.into()) as u8;
-        self.attempts.iter_mut().for_each(|attempt| attempt.goal.within = within);
+        self.attempts.iter_mut().for_each(|attempt| attempt.keep_within(within));
     }
 
     /// Works for one stretch, of about `most` expansions at most. The run must be open.
@@ -114,21 +111,19 @@ impl Run {
         self.ask_opinion(prover, must_stop);
         let is_others_go = matches!(&self.attempts[..], [first, second] if self.favour * second.spent.max(FIRST_STRETCH) < first.spent);
         let nodes = if is_others_go { self.stretch / self.favour.min(8) } else { self.stretch };
-        let (attempt, before) = (&mut self.attempts[usize::from(is_others_go)], prover.nodes);
-        attempt.finding = prover.work_between(&self.position, attempt.goal, nodes.min(most)..=most, must_stop);
-        attempt.spent += prover.nodes - before;
+        self.attempts[usize::from(is_others_go)].advance(prover, nodes.min(most), must_stop);
         self.stretch = prover.longest_stretch().min(2 * self.stretch);
         self.take_stock(prover);
     }
 
     /// Takes in what other work has added to the prover's table.
     pub fn refresh(&mut self, prover: &mut Prover) {
-        self.attempts.iter_mut().for_each(|attempt| attempt.finding = prover.look(&self.position, attempt.goal));
+        self.attempts.iter_mut().for_each(|attempt| attempt.refresh(prover));
         self.take_stock(prover);
     }
 
     fn attempt(&mut self, prover: &mut Prover, goal: Goal) {
-        self.attempts.push(Attempt { goal, finding: prover.look(&self.position, goal), spent: 0 });
+        self.attempts.push(Attempt::new(prover, &self.position, goal));
     }
 
     fn take_stock(&mut self, prover: &mut Prover) {
@@ -148,11 +143,11 @@ impl Run {
     }
 
     pub fn progress(&self, prover: &mut Prover) -> Option<Progress> {
-        let Attempt { goal, finding, .. } = self.attempts.first()?;
-        let turn = finding.best_turn().filter(|_| self.position.side_to_move() == goal.winner);
+        let attempt = self.attempts.first()?;
+        let (goal, turn) = (attempt.goal, attempt.turn());
         let defence = turn.map_or(self.position, |turn| self.position.play(turn));
-        let open = prover.look(&defence, *goal).branches.iter().filter(|branch| !branch.status.is_proved()).count();
-        let (replies, cost) = (defence.legal_moves().len(), finding.status.cost());
+        let open = prover.look(&defence, goal).branches.iter().filter(|branch| !branch.status.is_proved()).count();
+        let (replies, cost) = (defence.legal_moves().len(), attempt.cost());
         Some(Progress { leader: goal.winner, cost, best_move: turn, replies, refuted: replies - open })
     }
 }

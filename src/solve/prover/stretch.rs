@@ -1,10 +1,8 @@
 //! The solver's memory and threads, and one stretch of work on a position.
 
 use std::io;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::adviser::Adviser;
 use super::aim::Aim;
 use super::branch::{Branch, favourites, quickest_win};
 use super::round::Problem;
@@ -18,8 +16,8 @@ use crate::solve::proof::{Flaw, Proof};
 
 /// For each worker. It takes under a second.
 const LONGEST_STRETCH: u64 = 1 << 17;
-/// The adviser may take one part in so many of the memory.
-const ADVISER_SHARE: usize = 16;
+/// The searches of a plan may take one part in so many of the memory.
+const PANEL_SHARE: usize = 16;
 
 /// Who is to win, and within how many turns.
 #[derive(Clone, Copy)]
@@ -54,8 +52,8 @@ pub struct Prover {
 
 impl Prover {
     pub fn new(megabytes: usize, threads: usize) -> io::Result<Self> {
-        let for_adviser = megabytes / ADVISER_SHARE;
-        let (table, team) = (ProofTable::new(megabytes - for_adviser)?, Team::new(threads, Adviser::new(for_adviser)));
+        let for_panel = megabytes / PANEL_SHARE;
+        let (table, team) = (ProofTable::new(megabytes - for_panel)?, Team::new(threads, for_panel));
         Ok(Self { table, subject: None, team, nodes: 0 })
     }
 
@@ -172,17 +170,6 @@ impl Prover {
         position: &Position,
         goal: Goal,
         nodes: u64,
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Finding {
-        self.work_between(position, goal, nodes..=nodes, must_stop)
-    }
-
-    /// The same, with leave to go on past the least of `nodes` until the adviser has answered.
-    pub(super) fn work_between(
-        &mut self,
-        position: &Position,
-        goal: Goal,
-        nodes: RangeInclusive<u64>,
         must_stop: &(dyn Fn() -> bool + Sync),
     ) -> Finding {
         let aim = Aim { attacking: position.side_to_move() == goal.winner, within: goal.within };

@@ -41,6 +41,11 @@ impl Key {
     pub fn within(self, turns: u8) -> Self {
         Self { hash: self.hash ^ (u64::from(turns) + 1).wrapping_mul(0xd6e8_feb8_6659_fd93), ..self }
     }
+
+    /// A key under which to keep a figure about the position that is no status of it.
+    pub fn aside(self, number: u8) -> Self {
+        Self { check: !self.check, ..self.within(number) }
+    }
 }
 
 /// A slot's two words: the hash, and then from the lowest bit the check 32, amount 16, turns 8 and weight 8.

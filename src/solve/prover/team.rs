@@ -1,14 +1,13 @@
-//! The workers and the adviser, and the threads that they run on.
+//! The workers and the advisers, and the threads that they run on.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::advice::{Advice, Question};
-use super::adviser::Adviser;
+use super::advice::Advice;
+use super::adviser::{Adviser, Question};
 use super::pace::{Effort, Pace};
 use super::round::{Problem, Round, Taken};
 use super::search::{Memory, Worker};
@@ -17,17 +16,22 @@ use super::stretch::Finding;
 use super::table::ProofTable;
 use crate::eval::{Evaluator, Network};
 use crate::rules::with_board;
+use crate::search::Line;
 use crate::system::cpu::with_cpu;
 use crate::system::pool::Pool;
 
 /// One thread takes two workers' turns. That costs it little, and it then finds the very proof that two threads do.
 const FEWEST_WORKERS: usize = 2;
 /// About how many nodes of the ordinary search take as long as an expansion.
-const NODES_PER_EXPANSION: u64 = 7;
+pub const NODES_PER_EXPANSION: u64 = 7;
+const ADVISER_MEGABYTES: usize = 8;
 
 pub struct Team {
     workers: Workers,
+    /// It advises the workers while they work.
     pub adviser: Adviser,
+    /// One for each worker, to answer many questions side by side.
+    panel: Vec<Adviser>,
     pool: Pool,
 }
 
@@ -43,16 +47,19 @@ struct Teamwork<'a> {
     workers: &'a mut Workers,
     pool: &'a Pool,
     spent: Effort,
-    /// The expansions after which it ends, and the most that those may be raised to.
+    /// The expansions after which it ends.
     end: u64,
-    most: u64,
 }
 
 impl Team {
-    pub fn new(threads: usize, adviser: Adviser) -> Self {
-        let pool = Pool::of_workers("prover", threads);
-        let memories = (0..threads.max(FEWEST_WORKERS)).map(|_| Memory::default()).collect();
-        Self { workers: Workers { memories, advice: Advice::default() }, adviser, pool }
+    pub fn new(threads: usize, panel_megabytes: usize) -> Self {
+        let size = threads.max(FEWEST_WORKERS);
+        Self {
+            workers: Workers { memories: (0..size).map(|_| Memory::default()).collect(), advice: Advice::default() },
+            adviser: Adviser::new(ADVISER_MEGABYTES),
+            panel: (0..size).map(|_| Adviser::new((panel_megabytes / size).max(1))).collect(),
+            pool: Pool::of_workers("prover", threads),
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -61,26 +68,42 @@ impl Team {
 
     pub fn use_network(&mut self, network: &Arc<Network>) {
         self.workers.memories.iter_mut().for_each(|memory| _ = Evaluator::renew(&mut memory.evaluator, network));
-        self.adviser.use_network(network);
+        self.advisers().for_each(|adviser| adviser.use_network(network));
     }
 
     pub fn forget(&mut self) {
         self.workers.memories.iter_mut().for_each(|memory| memory.trail = Default::default());
         self.workers.advice = Advice::default();
-        self.adviser.forget();
+        self.advisers().for_each(Adviser::forget);
     }
 
-    /// Works until the problem is settled or stopped, or about the least of these `expansions` are spent. It spends more
-    /// only while the adviser is busy. Returns how many it did.
-    pub fn work(
-        &mut self,
-        table: &mut ProofTable,
-        problem: Problem,
-        expansions: RangeInclusive<u64>,
-    ) -> (Finding, u64) {
-        let (end, most) = expansions.into_inner();
-        let Self { workers, adviser, pool } = self;
-        let mut teamwork = Teamwork { problem, table, workers, pool, spent: Effort::default(), end, most };
+    fn advisers(&mut self) -> impl Iterator<Item = &mut Adviser> {
+        self.panel.iter_mut().chain([&mut self.adviser])
+    }
+
+    /// Has the panel answer. Who gets which question is settled first, since an answer depends on the ones before it.
+    pub fn ask(&mut self, questions: &[Question], must_stop: &(dyn Fn() -> bool + Sync)) -> Vec<Option<Line>> {
+        let mut answers = vec![None; questions.len()];
+        let mut shares: Vec<_> = self.panel.iter_mut().map(|adviser| (adviser, 0, Vec::new())).collect();
+        for (question, answer) in questions.iter().zip(&mut answers) {
+            let (_, nodes, share) = shares.iter_mut().min_by_key(|(_, nodes, _)| *nodes).expect("there is a panel");
+            *nodes += question.nodes;
+            share.push((question, answer));
+        }
+        let work = |(adviser, _, share): (&mut Adviser, u64, Vec<(&Question, &mut Option<Line>)>)| {
+            share.into_iter().for_each(|(question, answer)| *answer = adviser.answer(question, must_stop));
+        };
+        match self.pool.threads() {
+            Some(threads) => threads.install(|| shares.into_par_iter().with_max_len(1).for_each(work)),
+            None => shares.into_iter().for_each(work),
+        }
+        answers
+    }
+
+    /// Works until the problem is settled or stopped, or about `end` expansions are spent. Returns how many were.
+    pub fn work(&mut self, table: &mut ProofTable, problem: Problem, end: u64) -> (Finding, u64) {
+        let Self { workers, adviser, pool, .. } = self;
+        let mut teamwork = Teamwork { problem, table, workers, pool, spent: Effort::default(), end };
         let mut finding = teamwork.play_round();
         if !teamwork.is_over(&finding) {
             finding = match pool.threads() {
@@ -100,15 +123,13 @@ impl Teamwork<'_> {
     /// The workers go on for about as long as the adviser takes, and only then get its answers.
     fn finish(&mut self, adviser: &mut Adviser) -> Finding {
         loop {
-            let [enough, most] = [self.end, self.most].map(|expansions| expansions.saturating_mul(NODES_PER_EXPANSION));
-            let (questions, must_stop) = (self.workers.advice.take_questions(enough, most), self.problem.must_stop);
+            let most_nodes = self.end.saturating_mul(NODES_PER_EXPANSION);
+            let (questions, must_stop) = (self.workers.advice.take_questions(most_nodes), self.problem.must_stop);
             let nodes: u64 = questions.iter().map(|question| question.nodes).sum();
             let until = self.spent.expansions + nodes / NODES_PER_EXPANSION * (self.workers.memories.len() as u64 - 1);
-            self.end = until.clamp(self.end, self.most);
             let (is_parallel, is_settled) = (self.pool.threads().is_some() && nodes > 0, AtomicBool::new(false));
             let is_needless = &|| is_settled.load(Relaxed) || must_stop();
-            let mut answer = |question: &Question| adviser.best_line(&question.position, question.nodes, is_needless);
-            let mut ask = || questions.iter().take_while(|_| !is_needless()).map(&mut answer).collect::<Vec<_>>();
+            let mut ask = || questions.iter().map(|question| adviser.answer(question, is_needless)).collect::<Vec<_>>();
             let mut play = || {
                 let finding = self.play_until(until);
                 is_settled.store(finding.status.is_settled(), Relaxed);

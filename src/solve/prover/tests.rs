@@ -10,14 +10,14 @@ use crate::solve::trusted::TrustedFiles;
 
 const BOTH: [Color; 2] = [Color::White, Color::Black];
 
-fn prover(game: &History, megabytes: usize, threads: usize) -> Prover {
+pub(super) fn prover(game: &History, megabytes: usize, threads: usize) -> Prover {
     let mut prover = Prover::new(megabytes, threads).unwrap();
     prover.begin(game, eval::default_network(game.position().ruleset()));
     prover
 }
 
 /// The run after so many stretches.
-fn run(prover: &mut Prover, game: &History, stretches: usize) -> Run {
+pub(super) fn run(prover: &mut Prover, game: &History, stretches: usize) -> Run {
     let mut run = Run::new(prover, game, &BOTH);
     for _ in 0..stretches {
         if run.is_open() {
@@ -27,7 +27,7 @@ fn run(prover: &mut Prover, game: &History, stretches: usize) -> Run {
     run
 }
 
-fn checked_proof(prover: &mut Prover, game: &History, win: Win) -> Proof {
+pub(super) fn checked_proof(prover: &mut Prover, game: &History, win: Win) -> Proof {
     let oracle = &mut |position: &Position, within| prover.winning_turn(position, within, &|| false);
     let proof = extract(game, win.winner, win.turns as u8, oracle).unwrap();
     proof.check().unwrap_or_else(|flaw| panic!("{:?}: {flaw}", game.position()));
@@ -35,7 +35,7 @@ fn checked_proof(prover: &mut Prover, game: &History, win: Win) -> Proof {
 }
 
 /// One of the deep wins on 7×7.
-fn deep_win(row: usize) -> History {
+pub(super) fn deep_win(row: usize) -> History {
     let row = rows(include_str!("../../../tests/data/wins-neutron7.tsv")).nth(row).unwrap();
     History::new(position(row[0], row[1]))
 }

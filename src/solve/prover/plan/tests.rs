@@ -1,0 +1,98 @@
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::*;
+use crate::rules::testing::known_values;
+use crate::rules::{History, Variant};
+use crate::search::Score;
+use crate::solve::prover::tests::{checked_proof, deep_win, prover, run};
+use crate::solve::prover::{Checkpoint, UNLIMITED};
+use crate::solve::trusted::TrustedFiles;
+
+fn goal_of(game: &History) -> Goal {
+    Goal { winner: game.position().side_to_move(), within: UNLIMITED }
+}
+
+#[test]
+fn a_plan_leads_to_a_proof_by_the_same_work_on_one_thread_and_on_two() {
+    let game = deep_win(2);
+    let [one, two] = [1, 2].map(|threads| {
+        let mut prover = prover(&game, 32, threads);
+        let mut plan = Plan::begin(&mut prover, &game.position(), goal_of(&game)).unwrap();
+        while plan.advance(&mut prover, u64::MAX, &|| false) {}
+        let (nodes, win) = (prover.nodes, run(&mut prover, &game, 0).win.unwrap());
+        assert_eq!(plan.cost(), 0.0);
+        (nodes, checked_proof(&mut prover, &game, win).claims)
+    });
+    assert!(one == two);
+}
+
+#[test]
+fn a_run_goes_on_with_the_plan_in_a_checkpoint() {
+    let (dir, game) = (tempfile::tempdir().unwrap(), deep_win(0));
+    let open = |prover: &mut Prover| {
+        Checkpoint::open(&dir.path().join("work"), &game, &TrustedFiles::in_folder(None), prover).unwrap().0
+    };
+    let (mut first, mut second) = (prover(&game, 16, 1), prover(&game, 8, 1));
+    let mut checkpoint = open(&mut first);
+    let mut plan = Plan::begin(&mut first, &game.position(), goal_of(&game)).unwrap();
+    while plan.turn().is_none() {
+        assert!(plan.advance(&mut first, u64::MAX, &|| false));
+    }
+    checkpoint.save(&first, std::time::Duration::ZERO).unwrap();
+    drop(checkpoint);
+
+    open(&mut second);
+    let progress = run(&mut second, &game, 0).progress(&mut second).unwrap();
+    assert_eq!((progress.best_move, progress.cost), (plan.turn(), plan.cost()));
+    assert!(run(&mut second, &game, 100).win.is_some());
+}
+
+#[test]
+fn a_search_that_is_stopped_leaves_no_forecast() {
+    let game = deep_win(0);
+    let mut prover = prover(&game, 16, 1);
+    let mut plan = Plan::begin(&mut prover, &game.position(), goal_of(&game)).unwrap();
+    let polls = AtomicU32::new(0);
+    assert!(!plan.advance(&mut prover, u64::MAX, &|| polls.fetch_add(1, Relaxed) > 7));
+    let survey = Survey::of(&mut prover, &game.position(), goal_of(&game));
+    assert!(matches!(survey.tasks[..], [Task { need: Need::Search(10_000), .. }]));
+}
+
+#[test]
+fn a_plan_ends_if_its_root_is_proved_before_it_is_searched() {
+    let game = History::new(known_values().into_iter().find(|known| known.1 == Score::Win(3)).unwrap().0);
+    let mut prover = prover(&game, 4, 1);
+    let mut plan = Plan::begin(&mut prover, &game.position(), goal_of(&game)).unwrap();
+    let got_on = [(); 2].map(|()| plan.advance(&mut prover, u64::MAX, &|| false));
+    assert_eq!((got_on, plan.cost()), ([true, false], 0.0));
+}
+
+/// The positions after so many turns, none of which decides anything at a glance, that lead to `end`.
+fn way(prover: &mut Prover, goal: Goal, from: &Position, end: &Position, turns: u32) -> Option<Vec<Position>> {
+    if turns == 0 {
+        return (from.key() == end.key()).then(Vec::new);
+    }
+    let branches = prover.look(from, goal).branches;
+    let mut open = branches.iter().filter(|branch| !branch.status.is_settled()).map(|branch| from.play(branch.turn));
+    open.find_map(|next| Some([vec![next], way(prover, goal, &next, end, turns - 1)?].concat()))
+}
+
+#[test]
+fn a_turn_that_lets_the_defender_repeat_calls_for_another() {
+    let game = History::new(Variant::Neutreeko.start());
+    let (root, goal, prover) = (game.position(), goal_of(&game), &mut prover(&game, 4, 1));
+    let circle = way(prover, goal, &root, &root, 4).unwrap();
+    let mut forecast = |position: &Position, by_score| {
+        revise(prover, position, goal, |_| Forecast { by_score, searched: 4e6, tried: 0.0 });
+    };
+    // Every other reply is easy.
+    for defence in circle.iter().step_by(2) {
+        defence.legal_moves().into_iter().for_each(|reply| forecast(&defence.play(reply), 1e3));
+    }
+    circle.iter().for_each(|position| forecast(position, 1e7));
+
+    let survey = Survey::of(prover, &root, goal);
+    let widens = |task: &Task| task.position.key() == circle[1].key() && matches!(task.need, Need::Rival(..));
+    assert!(survey.cost > 1e7 && survey.tasks.iter().any(widens));
+}
