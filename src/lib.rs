@@ -17,6 +17,9 @@
 //! The names that most programs need are at the top of the crate, and the modules hold the rest. With
 //! `default-features = false` the crate is this library alone, without what only the two programs use.
 
+// Training and matches are left out there, and some helpers serve only them.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 #[cfg(not(target_family = "wasm"))]
 pub mod arena;
 pub mod engine;
