@@ -5,11 +5,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::common::PositionArgs;
 use super::solve::SolverArgs;
-use super::streams::note;
+use super::streams::{note, status_line};
 use neutron::Control;
 use neutron::arena::seconds;
 use neutron::engine::jobs::{AssessRequest, Job, JobError, to_json};
@@ -54,7 +53,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (game, mut engine) = solver.set_up(&args.position)?;
     let (movetime, hash, threads) = (time.as_millis() as u64, Some(solver.hash), Some(solver.threads()));
     let control = Control::stopped_by_signals().context("cannot catch signals")?;
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_msg}")?);
+    let bar = status_line();
     let request = AssessRequest { movetime, games, nodes, seed, hash, threads };
     let result = request.run(&mut engine, &game, &control, &mut |progress| bar.set_message(progress.text.clone()));
     bar.finish_and_clear();

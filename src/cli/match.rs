@@ -149,7 +149,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         signal_hook::flag::register(signal, played.stop_flag()).context("cannot catch signals")?;
     }
 
-    let style = ProgressStyle::with_template("{pos}/{len} games  {wide_msg}")?;
+    let style = ProgressStyle::with_template("{pos}/{len} games  {msg}")?;
     let bar = ProgressBar::new(played.progress().1).with_style(style);
     let note = |line: String| bar.suspend(|| note(line));
     bar.tick();

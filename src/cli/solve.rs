@@ -8,13 +8,13 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
-use indicatif::{DecimalBytes, HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, HumanCount};
 
 use super::common::{EngineArgs, PositionArgs, Side, hash_parser, threads_parser};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::proof::written;
-use super::streams::note;
+use super::streams::{note, status_line};
 use neutron::arena::seconds;
 use neutron::engine::jobs::{Job, JobError, SolveRequest, SolveResult, to_json};
 use neutron::engine::wording::texts;
@@ -127,14 +127,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (game, mut engine) = args.solver.set_up(&args.position)?;
 
     let control = Control::stopped_by_signals().context("cannot catch signals")?;
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_msg}")?);
+    let bar = status_line();
     let (mut latest, mut is_advised) = (None, false);
     let result = args.request().run(&mut engine, &game, &control, &mut |result| {
         result.products.notes.iter().for_each(|line| bar.suspend(|| note(line)));
         if result.seconds >= ADVICE_SECONDS && !std::mem::replace(&mut is_advised, true) {
             args.solver.table_advice(&game).inspect(|advice| bar.suspend(|| note(advice)));
         }
-        let effort = if result.nodes > 0 { effort(result) + "  " } else { String::new() };
+        let effort = if result.nodes > 0 { effort(result) + "\n" } else { String::new() };
         bar.set_message(effort + &result.verdict);
         latest = Some(result.clone());
     });

@@ -4,12 +4,18 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::error::ErrorKind;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use neutron::protocol::Output;
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn note(line: impl Display) {
     writeln!(io::stderr(), "{line}").unwrap_or_default();
+}
+
+/// Shows its latest message on a terminal. A long one wraps, since its end often says the most.
+pub fn status_line() -> ProgressBar {
+    ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}").expect("the template is valid"))
 }
 
 /// For a command with work to finish beside its output: a reader that has seen enough must not cut that short.

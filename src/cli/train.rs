@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration};
 
 use super::common::{PositionArgs, threads_parser};
 use super::files::keep_apart;
-use super::streams::note;
+use super::streams::{note, status_line};
 use neutron::arena::seconds;
 use neutron::engine::Engine;
 use neutron::engine::jobs::{self, Job, TrainRequest, TrainResult};
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let request = TrainRequest { time: time.as_millis() as u64, output, work, from, threads };
 
     let control = Control::stopped_by_signals().context("cannot catch signals")?;
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_msg}")?);
+    let bar = status_line();
     let mut last_line = Instant::now();
     let result = request.run(&mut engine, &game, &control, &mut |progress| {
         bar.set_message(in_words(progress));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::rules::{Color, History};
-use crate::search::{Line, Report, Score, SearchTask, Searcher};
+use crate::search::{Line, MustStop, Report, Score, SearchTask, Searcher};
 use crate::solve::prover::{Goal, Prover, UNLIMITED};
 
 /// The score from which a proof is worth trying.
@@ -31,7 +31,7 @@ pub fn search(
     observe: &mut dyn FnMut(&Report),
 ) -> Report {
     let is_won = is_won || follows_a_proof(prover, task.game);
-    let mut win = |must_stop: &(dyn Fn() -> bool + Sync)| {
+    let mut win = |must_stop: MustStop| {
         let line = prove(prover, task.game, task.game.position().side_to_move(), u64::MAX, must_stop);
         line.filter(|line| task.turns.contains(&line.moves[0]))
     };
@@ -77,13 +77,7 @@ fn follows_a_proof(prover: &Prover, game: &History) -> bool {
 }
 
 /// The line of `winner`'s win, if it is proved within the limits and no draw by count can cut it short.
-pub fn prove(
-    prover: &mut Prover,
-    game: &History,
-    winner: Color,
-    nodes: u64,
-    must_stop: &(dyn Fn() -> bool + Sync),
-) -> Option<Line> {
+pub fn prove(prover: &mut Prover, game: &History, winner: Color, nodes: u64, must_stop: MustStop) -> Option<Line> {
     let position = game.position();
     let turns = prover.work(&position, Goal { winner, within: UNLIMITED }, nodes, must_stop).status.turns()?;
     let moves = prover.line(&position, winner, turns);

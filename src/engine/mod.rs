@@ -37,7 +37,7 @@ use stock::Stock;
 use crate::error::EngineError;
 use crate::eval::{self, Evaluator, Layout, Network, NetworkSource};
 use crate::rules::{Color, History, Move, Position, Ruleset};
-use crate::search::{Control, Limits, Line, Report, Score, SearchTask, Searcher};
+use crate::search::{Control, Limits, Line, MustStop, Report, Score, SearchTask, Searcher};
 use crate::solve::prover::{ProofIndex, Prover};
 use crate::solve::tables::{self, Neutreeko, TableError, Value};
 use crate::system::memory;
@@ -345,13 +345,7 @@ impl Engine {
     }
 
     /// The line of `winner`'s win from the game's last position, if the prover finds it within the limits.
-    fn proved_line(
-        &mut self,
-        game: &History,
-        winner: Color,
-        nodes: u64,
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Option<Line> {
+    fn proved_line(&mut self, game: &History, winner: Color, nodes: u64, must_stop: MustStop) -> Option<Line> {
         self.prover.begin(game, self.searcher.network_for(game.position().ruleset()));
         decisive::prove(&mut self.prover, game, winner, nodes, must_stop)
     }

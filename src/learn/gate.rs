@@ -11,7 +11,7 @@ use super::Rng;
 use super::self_play::{MAX_TURNS, random_turn};
 use crate::eval::Network;
 use crate::rules::{Color, History, Position};
-use crate::search::{QuickSearcher, Score};
+use crate::search::{MustStop, QuickSearcher, Score};
 use crate::stats::{Estimate, Pentanomial};
 
 /// How far from even both networks must find an opening, in centipawns, at the first try. Each further try allows more.
@@ -46,7 +46,7 @@ impl Margin {
 
 impl Gate {
     /// Plays on all the threads of the current pool until `is_over`.
-    pub fn play(self, networks: [&Arc<Network>; 2], is_over: &(dyn Fn() -> bool + Sync)) -> io::Result<Margin> {
+    pub fn play(self, networks: [&Arc<Network>; 2], is_over: MustStop) -> io::Result<Margin> {
         // One lost and one won pair are counted in advance, which keeps the figures finite and a short match humble.
         let pairs = [1, 0, 0, 0, 1].map(AtomicU64::new);
         let counts = || -> Pentanomial { pairs.each_ref().map(|count| count.load(Relaxed)) };

@@ -40,6 +40,9 @@ impl Limits {
     }
 }
 
+/// Polled from any thread while work goes on.
+pub(crate) type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
 /// Steers a search from any thread. Clones steer the same search; each search needs a new one.
 #[derive(Clone, Debug, Default)]
 pub struct Control(Arc<Signals>);

@@ -31,6 +31,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use limits::MustStop;
 pub use limits::{Control, Limits};
 pub(crate) use quick::QuickSearcher;
 use rayon::ThreadPoolBuildError;

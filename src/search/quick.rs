@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::limits::{Control, Limits};
+use super::limits::{Control, Limits, MustStop};
 use super::report::Line;
 use super::score::MAX_DEPTH;
 use super::task::SearchTask;
@@ -25,13 +25,7 @@ impl QuickSearcher {
     }
 
     /// The best line that begins with one of `turns`, after so many nodes. `None` if there are none.
-    pub fn best_line(
-        &mut self,
-        position: &Position,
-        turns: &[Move],
-        nodes: u64,
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Option<Line> {
+    pub fn best_line(&mut self, position: &Position, turns: &[Move], nodes: u64, must_stop: MustStop) -> Option<Line> {
         let (game, turns) = (History::new(*position), Some(turns).filter(|turns| !turns.is_empty())?);
         let (limits, control) = (Limits { nodes: Some(nodes), ..Limits::default() }, Control::default());
         let task = SearchTask { is_settled: must_stop, ..SearchTask::plain(&game, turns, &limits, &control) };

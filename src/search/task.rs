@@ -5,7 +5,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::clock::{Clock, TimeUse};
-use super::limits::{Control, Limits};
+use super::limits::{Control, Limits, MustStop};
 use super::report::Report;
 use crate::rules::{History, Move, with_board};
 
@@ -18,7 +18,7 @@ pub struct SearchTask<'a> {
     /// When the time began to run.
     pub start: Instant,
     /// Whether the caller has no more use for the search, having found the answer in another way.
-    pub is_settled: &'a (dyn Fn() -> bool + Sync),
+    pub is_settled: MustStop<'a>,
     /// Gets the counters about once a second, in a report without lines.
     pub pulse: &'a (dyn Fn(&Report) + Sync),
     pub multi_pv: usize,

@@ -6,7 +6,7 @@ use crate::engine::from_proofs::known_win;
 use crate::engine::ranking::Ranking;
 use crate::engine::stock::Stock;
 use crate::rules::{Color, History};
-use crate::search::{Control, Limits, Report, Score, SearchTask, Searcher};
+use crate::search::{Control, Limits, MustStop, Report, Score, SearchTask, Searcher};
 use crate::solve::prover::{FIRST_STRETCH, ProofIndex, Prover, Run, Win};
 use crate::solve::tables::{Solution, TableError, Value};
 
@@ -20,7 +20,7 @@ pub struct Tools<'a> {
     pub searcher: &'a mut Searcher,
     /// It must have begun the game.
     pub prover: &'a mut Prover,
-    pub must_stop: &'a (dyn Fn() -> bool + Sync),
+    pub must_stop: MustStop<'a>,
 }
 
 impl Tools<'_> {

@@ -9,6 +9,7 @@ use super::{Answer, Checkpoints};
 use crate::engine::jobs::JobError;
 use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position};
+use crate::search::MustStop;
 use crate::solve::proof::{Loaded, Proof};
 use crate::solve::prover::{self, Guide, ProofIndex, UNLIMITED, Win};
 use crate::solve::tables::{Solution, TableError, Value};
@@ -141,7 +142,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Writes a win out in full, and has the checker replay it.
-    pub fn proof(&mut self, win: Win, must_stop: &(dyn Fn() -> bool + Sync)) -> Result<Proof, JobError> {
+    pub fn proof(&mut self, win: Win, must_stop: MustStop) -> Result<Proof, JobError> {
         let Tools { table, proofs, prover, .. } = &mut self.tools;
         // A table knows nothing of the game's repetitions, and neither does a proof.
         let is_fresh = self.game.seen_twice().is_empty();
@@ -164,7 +165,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The turns from the game's start to positions that can be solved apart.
-    pub fn split(&mut self, winner: Color, count: usize, must_stop: &(dyn Fn() -> bool + Sync)) -> Vec<Vec<Move>> {
+    pub fn split(&mut self, winner: Color, count: usize, must_stop: MustStop) -> Vec<Vec<Move>> {
         let lines = prover::split(self.tools.prover, self.game, winner, count, must_stop);
         self.refresh();
         lines.iter().map(|line| [self.game.moves(), line].concat()).collect()

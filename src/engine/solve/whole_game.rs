@@ -8,6 +8,7 @@ use super::{Answer, Task};
 use crate::engine::from_tables::Tables;
 use crate::error::EngineError;
 use crate::rules::History;
+use crate::search::MustStop;
 use crate::solve::prover::{Prover, Run};
 use crate::solve::tables::{Problem, Size, TableError};
 
@@ -51,7 +52,7 @@ impl<'a> WholeGame<'a> {
     pub fn solve(
         self,
         tables: &mut Tables,
-        must_stop: &(dyn Fn() -> bool + Sync),
+        must_stop: MustStop,
         tell: &mut dyn FnMut(&Answer),
     ) -> Result<(), EngineError> {
         let (start, mut seconds_told) = (Instant::now(), None);
@@ -69,7 +70,7 @@ impl<'a> WholeGame<'a> {
     }
 
     /// Whether the prover does the task in a fraction of the time. The win is then in its table.
-    pub fn is_needless(&self, task: &Task, prover: &mut Prover, must_stop: &(dyn Fn() -> bool + Sync)) -> bool {
+    pub fn is_needless(&self, task: &Task, prover: &mut Prover, must_stop: MustStop) -> bool {
         if self.is_quick || task.every_turn {
             return false;
         }

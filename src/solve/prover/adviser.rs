@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use crate::eval::Network;
 use crate::rules::{Move, Position};
-use crate::search::{Line, QuickSearcher};
+use crate::search::{Line, MustStop, QuickSearcher};
 
 /// Which of these turns is best, by a search of so many nodes?
-#[derive(Clone)]
 pub struct Question {
     pub position: Position,
     pub turns: Vec<Move>,
@@ -44,7 +43,7 @@ impl Adviser {
     }
 
     /// `None` if it is stopped, has no turn to choose from, or has no memory for a search.
-    pub fn answer(&mut self, question: &Question, must_stop: &(dyn Fn() -> bool + Sync)) -> Option<Line> {
+    pub fn answer(&mut self, question: &Question, must_stop: MustStop) -> Option<Line> {
         let searcher = match &mut self.searcher {
             _ if must_stop() => return None,
             Some(searcher) => searcher,

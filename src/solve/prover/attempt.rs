@@ -3,6 +3,7 @@
 use super::plan::Plan;
 use super::stretch::{Finding, Goal, Prover};
 use crate::rules::{Move, Position};
+use crate::search::MustStop;
 
 /// The expansions after which a plan takes over. A smaller proof is found sooner without one.
 const UNPLANNED: u64 = 3 << 20;
@@ -42,7 +43,7 @@ impl Attempt {
     }
 
     /// Works for one stretch, of about so many expansions at most.
-    pub fn advance(&mut self, prover: &mut Prover, expansions: u64, must_stop: &(dyn Fn() -> bool + Sync)) {
+    pub fn advance(&mut self, prover: &mut Prover, expansions: u64, must_stop: MustStop) {
         let (before, so_far) = (prover.nodes, self.earlier + self.spent);
         if self.credit > 0 && self.plan.as_mut().is_some_and(|plan| plan.advance(prover, expansions, must_stop)) {
             self.finding = prover.look(&self.position, self.goal);

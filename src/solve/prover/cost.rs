@@ -1,4 +1,5 @@
-//! The guesses that steer the solver. None can make a proof wrong. They are tuned on some forty wins in 7×7 and Neutron 45.
+//! The guesses that steer the solver. None can make a proof wrong. The costs are tuned on some forty wins in 7×7 and
+//! Neutron 45. [`expansions`] is only a rough fit to Neutron 45.
 
 use crate::eval::FREE;
 use crate::search::Score;

@@ -3,6 +3,7 @@
 use super::status::{Status, UNLIMITED};
 use super::stretch::{Goal, Prover};
 use crate::rules::{Color, Position};
+use crate::search::MustStop;
 use crate::solve::proof::{Flaw, Proof};
 
 /// The proof's claims, to be proved from the end of the game backwards. Each then needs only its short lines searched.
@@ -37,7 +38,7 @@ impl Guide {
     }
 
     /// Works for about `nodes` expansions, and says whether that has proved any claim.
-    pub fn advance(&mut self, prover: &mut Prover, nodes: u64, must_stop: &(dyn Fn() -> bool + Sync)) -> bool {
+    pub fn advance(&mut self, prover: &mut Prover, nodes: u64, must_stop: MustStop) -> bool {
         let (end, mut has_proved) = (prover.nodes.saturating_add(nodes), false);
         while let Some(Step { won: (position, within), before }) = self.steps.last() {
             let goal = Goal { winner: self.winner, within: (UNLIMITED - 2).min(*within) };

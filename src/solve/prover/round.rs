@@ -12,6 +12,7 @@ use super::search::Trail;
 use super::table::{Key, ProofTable};
 use super::turns::Repetitions;
 use crate::rules::Position;
+use crate::search::MustStop;
 
 /// A reply that one other worker has taken must cost this many times as much as a free one, to be taken too.
 const CROWD: f32 = 100.0;
@@ -25,7 +26,7 @@ pub struct Problem<'a> {
     pub root: &'a Position,
     pub aim: Aim,
     pub repetitions: &'a Repetitions,
-    pub must_stop: &'a (dyn Fn() -> bool + Sync),
+    pub must_stop: MustStop<'a>,
 }
 
 /// What all the workers of a round see.

@@ -7,7 +7,7 @@ use super::attempt::Attempt;
 use super::status::UNLIMITED;
 use super::stretch::{Goal, Prover};
 use crate::rules::{Color, History, Move, Position};
-use crate::search::Score;
+use crate::search::{MustStop, Score};
 
 /// In expansions. Each further one is twice as long, up to the longest.
 pub const FIRST_STRETCH: u64 = 1 << 12;
@@ -80,7 +80,7 @@ impl Run {
 
     /// Shares the coming work by the ordinary search's score. The two attempts' own costs cannot be compared: one is
     /// the least of many numbers and the other their sum.
-    fn ask_opinion(&mut self, prover: &mut Prover, must_stop: &(dyn Fn() -> bool + Sync)) {
+    fn ask_opinion(&mut self, prover: &mut Prover, must_stop: MustStop) {
         let spent: u64 = self.attempts.iter().map(|attempt| attempt.spent).sum();
         if spent < self.next_opinion || self.attempts.len() < 2 {
             return;
@@ -107,7 +107,7 @@ impl Run {
     }
 
     /// Works for one stretch, of about `most` expansions at most. The run must be open.
-    pub fn advance(&mut self, prover: &mut Prover, most: u64, must_stop: &(dyn Fn() -> bool + Sync)) {
+    pub fn advance(&mut self, prover: &mut Prover, most: u64, must_stop: MustStop) {
         self.ask_opinion(prover, must_stop);
         let is_others_go = matches!(&self.attempts[..], [first, second] if self.favour * second.spent.max(FIRST_STRETCH) < first.spent);
         let nodes = if is_others_go { self.stretch / self.favour.min(8) } else { self.stretch };

@@ -4,6 +4,7 @@ use super::plan::Plan;
 use super::status::UNLIMITED;
 use super::stretch::{Goal, Prover};
 use crate::rules::{Color, History, Move, Position};
+use crate::search::MustStop;
 
 /// The expansions in which a position may be proved, instead of being split.
 const EXPANSIONS: u64 = 20_000;
@@ -16,13 +17,7 @@ struct Part {
 
 /// At least `count` lines from the game's last position, dearest first, unless the problem runs out before. If `winner`
 /// wins after each, the prover can finish the proof from those.
-pub fn split(
-    prover: &mut Prover,
-    game: &History,
-    winner: Color,
-    count: usize,
-    must_stop: &(dyn Fn() -> bool + Sync),
-) -> Vec<Vec<Move>> {
+pub fn split(prover: &mut Prover, game: &History, winner: Color, count: usize, must_stop: MustStop) -> Vec<Vec<Move>> {
     let goal = Goal { winner, within: UNLIMITED };
     let mut parts = vec![Part { turns: Vec::new(), position: game.position(), cost: 0.0 }];
     while let Some(Part { mut turns, mut position, .. }) = parts.pop() {
@@ -47,7 +42,7 @@ pub fn split(
 
 /// The winner's turn, unless the position is soon settled. The plan picks it, so a search that resumes the checkpoint
 /// works on the same turn.
-fn choose(prover: &mut Prover, position: &Position, goal: Goal, must_stop: &(dyn Fn() -> bool + Sync)) -> Option<Move> {
+fn choose(prover: &mut Prover, position: &Position, goal: Goal, must_stop: MustStop) -> Option<Move> {
     if prover.work(position, goal, EXPANSIONS, must_stop).status.is_settled() {
         return None;
     }

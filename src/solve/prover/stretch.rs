@@ -12,6 +12,7 @@ use super::team::Team;
 use super::turns::Repetitions;
 use crate::eval::Network;
 use crate::rules::{Color, History, Move, Position, Ruleset, Tactics, with_board};
+use crate::search::MustStop;
 use crate::solve::proof::{Flaw, Proof};
 
 /// For each worker. It takes under a second.
@@ -121,12 +122,7 @@ impl Prover {
 
     /// For a position in which the side to move is known to win within so many turns: such a turn, and within how many
     /// it wins. What has been discarded is proved again.
-    pub fn winning_turn(
-        &mut self,
-        position: &Position,
-        within: u8,
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Option<(Move, u8)> {
+    pub fn winning_turn(&mut self, position: &Position, within: u8, must_stop: MustStop) -> Option<(Move, u8)> {
         let goal = Goal { winner: position.side_to_move(), within };
         let finding = self.work(position, goal, u64::MAX, must_stop);
         let turns = finding.status.turns()?;
@@ -165,13 +161,7 @@ impl Prover {
 
     /// Works on a position until it is proved or hopeless, until about `nodes` expansions are spent, or until
     /// `must_stop`. The move limit and the fifty-move rule count only as far as the goal's limit stands for them.
-    pub fn work(
-        &mut self,
-        position: &Position,
-        goal: Goal,
-        nodes: u64,
-        must_stop: &(dyn Fn() -> bool + Sync),
-    ) -> Finding {
+    pub fn work(&mut self, position: &Position, goal: Goal, nodes: u64, must_stop: MustStop) -> Finding {
         let aim = Aim { attacking: position.side_to_move() == goal.winner, within: goal.within };
         if let Some(verdict) = with_board!(&position.board, board => board.verdict()) {
             return Finding { status: aim.judge(verdict), branches: Vec::new() };

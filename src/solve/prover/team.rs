@@ -16,7 +16,7 @@ use super::stretch::Finding;
 use super::table::ProofTable;
 use crate::eval::{Evaluator, Network};
 use crate::rules::with_board;
-use crate::search::Line;
+use crate::search::{Line, MustStop};
 use crate::system::cpu::with_cpu;
 use crate::system::pool::Pool;
 
@@ -82,7 +82,7 @@ impl Team {
     }
 
     /// Has the panel answer. Who gets which question is settled first, since an answer depends on the ones before it.
-    pub fn ask(&mut self, questions: &[Question], must_stop: &(dyn Fn() -> bool + Sync)) -> Vec<Option<Line>> {
+    pub fn ask(&mut self, questions: &[Question], must_stop: MustStop) -> Vec<Option<Line>> {
         let mut answers = vec![None; questions.len()];
         let mut shares: Vec<_> = self.panel.iter_mut().map(|adviser| (adviser, 0, Vec::new())).collect();
         for (question, answer) in questions.iter().zip(&mut answers) {

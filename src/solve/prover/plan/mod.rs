@@ -15,7 +15,7 @@ use super::status::UNLIMITED;
 use super::stretch::{Goal, Prover, key};
 use super::team::NODES_PER_EXPANSION;
 use crate::rules::{Move, Position};
-use crate::search::Line;
+use crate::search::{Line, MustStop};
 use forecast::{Forecast, LONGEST_JOB, Need};
 use survey::{Survey, Task};
 
@@ -32,8 +32,6 @@ pub struct Plan {
     goal: Goal,
     survey: Survey,
 }
-
-type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 impl Plan {
     /// Takes over a position that is too hard for a job, if a plan can serve the goal.

@@ -66,6 +66,13 @@ struct Surveyor<'a> {
     numbers: HashMap<Key, usize>,
 }
 
+/// A position, and what the table has of it.
+struct Place {
+    position: Position,
+    key: Key,
+    forecast: Option<Forecast>,
+}
+
 /// A turn that the attacker may choose.
 struct Candidate {
     turn: Move,
@@ -76,7 +83,7 @@ struct Candidate {
 impl Survey {
     pub fn of(prover: &mut Prover, root: &Position, goal: Goal) -> Self {
         let mut surveyor = Surveyor { prover, goal, nodes: Vec::new(), numbers: HashMap::new() };
-        surveyor.visit(root, 0);
+        surveyor.visit(&surveyor.place(*root), 0);
         let mut nodes = surveyor.nodes;
         let Node { cost, turn, .. } = nodes[0];
         let (mut waiting, mut tasks, mut later) = (vec![(0, cost)], Vec::new(), Vec::new());
@@ -99,15 +106,15 @@ impl Survey {
 
 impl Surveyor<'_> {
     /// The number of a position's node.
-    fn visit(&mut self, position: &Position, depth: usize) -> usize {
-        let number = *self.numbers.entry(key(position, self.goal.winner)).or_insert(self.nodes.len());
+    fn visit(&mut self, Place { position, key, forecast }: &Place, depth: usize) -> usize {
+        let number = *self.numbers.entry(*key).or_insert(self.nodes.len());
         if number == self.nodes.len() {
             // A line that comes back here meanwhile is a repetition.
             self.nodes.push(Node { cost: DEAD_END, ..Node::default() });
             if position.side_to_move() != self.goal.winner {
                 self.nodes[number] = self.defence(position, depth);
             } else if depth < DEEPEST {
-                self.nodes[number] = self.attack(position, depth);
+                self.nodes[number] = self.attack(position, forecast.unwrap_or_default(), depth);
             }
         }
         number
@@ -119,9 +126,9 @@ impl Surveyor<'_> {
             return Node { cost: finding.status.cost().min(DEAD_END), ..Node::default() };
         }
         let open = finding.branches.iter().filter(|reply| !reply.status.is_proved());
-        let mut open: Vec<Position> = open.map(|reply| position.play(reply.turn)).collect();
+        let mut open: Vec<Place> = open.map(|reply| self.place(position.play(reply.turn))).collect();
         // A forecast stays as it is once a position is opened, so the work stays with one reply until that is refuted.
-        open.sort_by_cached_key(|next| self.forecast(next).unwrap_or_default().cost().to_bits());
+        open.sort_by_key(|next| next.forecast.unwrap_or_default().cost().to_bits());
         let needs: Vec<usize> = open.iter().map(|next| self.visit(next, depth + 1)).collect();
         let total = |figure: fn(&Node) -> f32| needs.iter().map(|&number| figure(&self.nodes[number])).sum::<f32>();
         let (cost, size) = (total(|node| node.cost), 1.0 + total(|node| node.size));
@@ -129,8 +136,7 @@ impl Surveyor<'_> {
         self.conclude(position, Node { cost, size, is_new, needs, ..Node::default() })
     }
 
-    fn attack(&mut self, position: &Position, depth: usize) -> Node {
-        let own = self.forecast(position).unwrap_or_default();
+    fn attack(&mut self, position: &Position, own: Forecast, depth: usize) -> Node {
         let is_settled = self.prover.recall(position, self.goal.winner).is_some_and(Status::is_settled);
         if let Some(need) = own.need().filter(|_| !is_settled) {
             let is_new = own.searched < 1.0;
@@ -145,8 +151,8 @@ impl Surveyor<'_> {
 
         let (mut candidates, mut others) = (Vec::new(), Vec::new());
         for turn in finding.branches.iter().filter(|branch| !branch.status.is_hopeless()).map(|branch| branch.turn) {
-            let next = position.play(turn);
-            match self.forecast(&next) {
+            let next = self.place(position.play(turn));
+            match next.forecast {
                 Some(forecast) => candidates.push(Candidate { turn, forecast, node: self.visit(&next, depth + 1) }),
                 None => others.push(turn),
             }
@@ -189,7 +195,8 @@ impl Surveyor<'_> {
         node
     }
 
-    fn forecast(&self, position: &Position) -> Option<Forecast> {
-        Forecast::read(&self.prover.table, key(position, self.goal.winner))
+    fn place(&self, position: Position) -> Place {
+        let key = key(&position, self.goal.winner);
+        Place { position, key, forecast: Forecast::read(&self.prover.table, key) }
     }
 }
