@@ -20,6 +20,8 @@ use crate::stats::Sprt;
 use crate::system::output::keep_apart;
 use crate::system::shard::Shard;
 
+const REPEATS: &str = "the openings have run out; games are being repeated, and make the statistics no surer";
+
 /// Who plays what, and where the games go.
 pub struct MatchRequest {
     /// The game.
@@ -182,17 +184,21 @@ impl Match {
             return Ok(());
         }
         note_on_tables(&entrants, use_tables).into_iter().for_each(|note| tell(News::Note(note)));
+        let mut repeats = Some(REPEATS);
         plan.run(&entrants, &done, |event| {
             match event {
                 MatchEvent::Warning(warning) => tell(News::Warning(warning)),
                 // A game that ends after the test must not move its figures.
-                MatchEvent::Finished(_, game) if self.is_open() => {
+                MatchEvent::Finished(game) if self.is_open() => {
                     self.pgn.as_ref().map_or(Ok(()), |pgn| pgn.append(&game))?;
                     self.standings.add(&game);
+                    if let Some(warning) = repeats.take_if(|_| self.has_many_repeats()) {
+                        tell(News::Warning(warning.into()));
+                    }
                     plan.supervision.stop.fetch_or(self.is_decided(), Relaxed);
                     tell(News::Progress(self));
                 }
-                MatchEvent::Finished(..) | MatchEvent::Tick => {}
+                MatchEvent::Finished(_) | MatchEvent::Tick => {}
             }
             self.show(MatchState::Running, tell);
             Ok(())
@@ -215,8 +221,14 @@ impl Match {
         Ok(done)
     }
 
+    /// Over a fifth of the pairs, and more than chance may bring in the first few.
+    fn has_many_repeats(&self) -> bool {
+        let total = self.standings.total(0);
+        total.repeated_pairs > 1 && total.weight() < 0.8
+    }
+
     fn is_decided(&self) -> bool {
-        self.plan.request.sprt.is_some_and(|sprt| sprt.accepted(self.standings.total(0).pairs).is_some())
+        self.plan.request.sprt.is_some_and(|sprt| sprt.accepted(self.standings.total(0).llr(&sprt)).is_some())
     }
 
     /// Whether there are games to play that could still change the result.

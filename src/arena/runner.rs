@@ -16,9 +16,6 @@ use crate::record::collection::{BOOK, Termination};
 use crate::record::{AnnotatedMove, Record};
 use crate::rules::{Color, History};
 
-const REPEATS: &str = "the openings have run out; without a time limit the games from here on are likely to be copies, \
-                       which make the statistics look surer than they are";
-
 /// What the threads of a match share.
 pub struct MatchPlan {
     pub request: MatchRequest,
@@ -30,7 +27,7 @@ pub struct MatchPlan {
 }
 
 pub enum MatchEvent {
-    Finished(ScheduledGame, Box<Record>),
+    Finished(Box<Record>),
     /// An engine misbehaved, in a game or between two, or the results are in doubt.
     Warning(String),
     /// Nothing has happened for a moment.
@@ -62,17 +59,6 @@ impl MatchPlan {
         }
         let games = Mutex::new(to_play());
         let next = || games.lock().ok()?.next().filter(|_| !self.supervision.stop.load(Relaxed));
-        let mut watch_repeats = self.request.engines.iter().all(|spec| spec.limits.time.is_none());
-        let mut pass_on = |event: MatchEvent| {
-            if let MatchEvent::Finished(game, _) = event
-                && watch_repeats
-                && self.openings.have_run_out(game.round)
-            {
-                watch_repeats = false;
-                on_event(MatchEvent::Warning(REPEATS.into()))?;
-            }
-            on_event(event)
-        };
 
         thread::scope(|scope| {
             // No buffer: a finished game is with its worker or on its way to the disk.
@@ -86,7 +72,7 @@ impl MatchPlan {
                 Err(RecvTimeoutError::Timeout) => Some(Ok(MatchEvent::Tick)),
                 received => received.ok(),
             });
-            let result = started.map_err(Error::Thread).and_then(|()| events.try_for_each(|event| pass_on(event?)));
+            let result = started.map_err(Error::Thread).and_then(|()| events.try_for_each(|event| on_event(event?)));
             self.supervision.stop.fetch_or(result.is_err(), Relaxed);
             result
         })
@@ -145,7 +131,7 @@ impl GameThread<'_> {
         let Some(ending) = ending else { return Ok(()) };
         referee.close(&ending);
         self.show(&referee);
-        self.report(MatchEvent::Finished(game, Box::new(referee.record)));
+        self.report(MatchEvent::Finished(Box::new(referee.record)));
 
         let Ending { winner, termination, reason } = ending;
         let culprit = winner.filter(|_| termination.is_forfeit()).map(|winner| game.engines[!winner as usize]);

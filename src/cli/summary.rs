@@ -78,13 +78,16 @@ fn write_text(results: &Results, out: &mut impl Write) -> io::Result<()> {
         }
     }
     for pairing in &results.pairings {
-        let performance @ Performance { nelo, nelo_error, los, pentanomial, .. } = &pairing.performance;
+        let performance @ Performance { nelo, nelo_error, los, pentanomial, repeated_pairs, .. } = &pairing.performance;
         let (first, second) = (name(&pairing.name), name(&pairing.opponent));
         write!(out, "{first} vs {second}: {}, Elo {}", counts(performance.counts), elo(performance))?;
         if los.is_finite() {
             write!(out, ", nElo {nelo:+.1} +/- {nelo_error:.1}, LOS {:.1}%", 100.0 * los)?;
         }
         writeln!(out, ", pairs {pentanomial:?}")?;
+        if *repeated_pairs > 0 {
+            writeln!(out, "Pairs that repeat an earlier one, and so add no evidence: {repeated_pairs}")?;
+        }
     }
     if results.games > 0 {
         let (wins, draws, losses) = (results.colors.white_wins, results.colors.draws, results.colors.black_wins);

@@ -52,9 +52,15 @@ impl Estimate {
 
     /// From pairs of games, and the losses, draws and wins among games that have no partner.
     pub fn with_singles(pairs: Pentanomial, singles: [u64; 3]) -> Self {
+        Self::weighed(pairs, 1.0, singles)
+    }
+
+    /// The same, where a pair counts as `weight` of one.
+    fn weighed(pairs: Pentanomial, weight: f64, singles: [u64; 3]) -> Self {
+        let (pairs, singles) = (pairs.map(|count| weight * count as f64), singles.map(|count| count as f64));
         // Each kind of sample, with its games, its points and how often it came up.
         let kinds = (0..).zip(pairs).map(|kind| (2.0, kind)).chain((0..).zip(singles).map(|kind| (1.0, kind)));
-        let kinds = kinds.map(|(games, (half_points, count))| (games, f64::from(half_points) / 2.0, count as f64));
+        let kinds = kinds.map(|(games, (half_points, count))| (games, f64::from(half_points) / 2.0, count));
         let sum = |term: &dyn Fn(f64, f64) -> f64| {
             kinds.clone().map(|(games, points, count)| count * term(games, points)).sum::<f64>()
         };

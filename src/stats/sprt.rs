@@ -92,9 +92,9 @@ impl Sprt {
         (0..5).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
     }
 
-    /// The verdict, once the pairs give one.
-    pub fn accepted(&self, pairs: Pentanomial) -> Option<Hypothesis> {
-        let (llr, [lower, upper]) = (self.llr(pairs), self.bounds());
+    /// The verdict, once the [ratio](Self::llr) gives one.
+    pub fn accepted(&self, llr: f64) -> Option<Hypothesis> {
+        let [lower, upper] = self.bounds();
         if llr >= upper { Some(Hypothesis::H1) } else { (llr <= lower).then_some(Hypothesis::H0) }
     }
 

@@ -1,6 +1,6 @@
 //! The counts from which all the statistics are made.
 
-use super::{Estimate, Pentanomial};
+use super::{Estimate, Pentanomial, Sprt};
 
 /// The counts of one engine's games.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,6 +11,8 @@ pub struct Tally {
     /// The losses by misbehaviour.
     pub forfeits: u64,
     pub pairs: Pentanomial,
+    /// Those pairs that are copies of an earlier one.
+    pub repeated_pairs: u64,
     /// Other programs' games that have no partner, by half-points. One of our own is only waiting for its partner, and
     /// would bring the luck of its opening into the Elo.
     pub singles: [u64; 3],
@@ -26,7 +28,16 @@ impl Tally {
     }
 
     pub fn estimate(&self) -> Estimate {
-        Estimate::with_singles(self.pairs, self.singles)
+        Estimate::weighed(self.pairs, self.weight(), self.singles)
+    }
+
+    pub fn llr(&self, test: &Sprt) -> f64 {
+        self.weight() * test.llr(self.pairs)
+    }
+
+    /// What each pair is worth as evidence. Copies add none, but to leave them out would favour the rare games.
+    pub fn weight(&self) -> f64 {
+        1.0 - self.repeated_pairs as f64 / self.pairs.iter().sum::<u64>().max(1) as f64
     }
 
     pub fn add(&mut self, half_points: usize, forfeit: bool) {

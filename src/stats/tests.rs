@@ -99,10 +99,10 @@ fn the_test_errs_as_often_as_alpha_and_beta_allow() {
         for (truth, wrong) in [(EQUAL, Hypothesis::H1), (STRONGER, Hypothesis::H0)] {
             let errors = (0..runs).filter(|_| {
                 let mut pairs = [0; 5];
-                while sprt.accepted(pairs).is_none() {
+                while sprt.accepted(sprt.llr(pairs)).is_none() {
                     play_pair(truth, &mut pairs, &mut rng);
                 }
-                sprt.accepted(pairs) == Some(wrong)
+                sprt.accepted(sprt.llr(pairs)) == Some(wrong)
             });
             let rate = errors.count() as f64 / f64::from(runs);
             println!("{words}: wrongly {wrong:?} in {rate} of {runs}");

@@ -78,7 +78,7 @@ impl Openings {
                 "every opening of {variant} that was tried is soon decided; try a lower --opening-turns, or `neutron solve`"
             )));
         }
-        let mut first = lines.draw(0);
+        let mut first = lines.get(0);
         first.set_move_limit(request.move_limit);
         if first.outcome().is_some() {
             return Err(Error::Invalid("the move limit leaves no turn to play after the opening".into()));
@@ -133,14 +133,6 @@ impl Openings {
     /// What the reader has had to assume about the book.
     pub fn warning(&self) -> Option<String> {
         if let Self::Book { warning, .. } = self { warning.clone() } else { None }
-    }
-
-    /// Whether openings are being played again by this round.
-    pub fn have_run_out(&self, round: u32) -> bool {
-        match self {
-            Self::Random(lines) => lines.lock().expect("no holder of the lock panics").have_run_out(),
-            Self::Book { lines, .. } => round as usize >= lines.len(),
-        }
     }
 
     /// A book starts again when it runs out.

@@ -3,8 +3,6 @@
 //! Only the exhaustive search is asked, so the openings do not change when the engine's play does. The exception is a
 //! game so wide that this search has to be cut short.
 
-use std::collections::{HashMap, HashSet};
-
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -20,8 +18,6 @@ const HORIZON: u32 = 5;
 const MOST_NODES: u64 = 500_000;
 /// A start counts as decided after this many lines from it come to nothing.
 const ATTEMPTS: u32 = 200;
-/// The rounds that are watched for repeats.
-const WATCHED: usize = 1000;
 
 /// Random turns from a position, after none of which the opponent can force a quick win.
 pub struct RandomLines {
@@ -31,8 +27,6 @@ pub struct RandomLines {
     mate_search: Engine,
     /// Every game of a round asks for the same line.
     last: Option<(u32, History)>,
-    /// The key of the position that each round began from.
-    ends: HashMap<u32, u64>,
 }
 
 /// A named algorithm, since shards on different machines must agree.
@@ -49,7 +43,7 @@ impl RandomLines {
         let mut mate_search = Engine::new()?;
         mate_search.set_hash(1)?;
         mate_search.set_use_tables(false);
-        Ok(Self { start, turns: turns.min(Self::MAX_TURNS), seed, mate_search, last: None, ends: HashMap::new() })
+        Ok(Self { start, turns: turns.min(Self::MAX_TURNS), seed, mate_search, last: None })
     }
 
     /// Whether lines can be found. In a game that is decided very early there may be none.
@@ -60,22 +54,6 @@ impl RandomLines {
 
     /// The line of a round. The lines must be [viable](Self::is_viable).
     pub fn get(&mut self, round: u32) -> History {
-        let line = self.draw(round);
-        if self.ends.len() < WATCHED {
-            self.ends.insert(round, line.position().key());
-        }
-        line
-    }
-
-    /// Whether more of the lines so far were repeats than is harmless: over a fifth.
-    pub(super) fn have_run_out(&self) -> bool {
-        let rounds = self.ends.len();
-        let distinct = || self.ends.values().collect::<HashSet<_>>().len();
-        let is_telling = self.turns == 0 || (10..WATCHED).contains(&rounds);
-        is_telling && 5 * distinct() < 4 * rounds
-    }
-
-    pub(super) fn draw(&mut self, round: u32) -> History {
         let mut rng = generator(self.seed, round);
         loop {
             match &self.last {
@@ -117,6 +95,8 @@ impl RandomLines {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
     use crate::Catalog;
     use crate::rules::Variant;

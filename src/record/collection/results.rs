@@ -105,6 +105,8 @@ pub struct Performance {
     pub forfeits: u64,
     /// The pairs of games, by half-points.
     pub pentanomial: Pentanomial,
+    /// Those of them that repeat an earlier pair turn for turn, and so make no figure surer.
+    pub repeated_pairs: u64,
     /// The lead over the opponents.
     pub elo: f64,
     /// Half the width of its 95% interval.
@@ -144,12 +146,15 @@ impl Results {
     pub(crate) fn new(standings: &Standings, sprt: Option<Sprt>, interrupted: bool) -> Self {
         let name = |place: usize| standings.names[place].clone();
         let ratings = ratings::fit(standings.names.len(), standings.pairings(), &standings.rounds);
-        let engines = ratings.into_iter().enumerate().map(|(place, rating)| EngineResult {
-            name: name(place),
-            rating: rating.elo,
-            rating_error: rating.error,
-            group: rating.group + 1,
-            performance: standings.total(place).into(),
+        let engines = ratings.into_iter().enumerate().map(|(place, rating)| {
+            let total = standings.total(place);
+            EngineResult {
+                name: name(place),
+                rating: rating.elo,
+                rating_error: rating.error / total.weight().sqrt(),
+                group: rating.group + 1,
+                performance: total.into(),
+            }
         });
         let pairings = standings.pairings().map(|([first, second], tally)| PairingResult {
             name: name(first),
@@ -162,8 +167,8 @@ impl Results {
             cross_table.entry(name(own)).or_default().insert(name(opponent), tally.into());
         }
         let sprt = sprt.map(|test| {
-            let (pairs, [lower, upper]) = (standings.total(0).pairs, test.bounds());
-            SprtResult { engine: name(0), test, llr: test.llr(pairs), lower, upper, accepted: test.accepted(pairs) }
+            let (llr, [lower, upper]) = (standings.total(0).llr(&test), test.bounds());
+            SprtResult { engine: name(0), test, llr, lower, upper, accepted: test.accepted(llr) }
         });
         let Tally { wins: white_wins, draws, losses: black_wins, .. } = standings.white;
         Self {
@@ -197,6 +202,7 @@ impl From<Tally> for Performance {
             counts: tally.into(),
             forfeits: tally.forfeits,
             pentanomial: tally.pairs,
+            repeated_pairs: tally.repeated_pairs,
             elo,
             elo_error: estimate.error(),
             elo_low: low,

@@ -1,7 +1,7 @@
-//! Adds up game records. It keeps only totals, and the games that wait for the other of their pair.
+//! Adds up game records. It keeps only totals, a fingerprint of each pair, and the games that wait for their partner.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::termination::{Termination, is_forfeit, termination};
@@ -31,8 +31,17 @@ pub struct Standings {
     /// The pairs of our own games. A match of two engines keeps none, since each of its rounds is one pair.
     pub rounds: Rounds,
     is_match_of_two: bool,
-    /// White's half-points in the games that have no partner yet, oldest first, by [`game_key`].
-    unpaired: HashMap<u64, VecDeque<usize>>,
+    /// The games that have no partner yet, oldest first, by [`game_key`].
+    unpaired: HashMap<u64, VecDeque<Played>>,
+    /// Of our own pairs: the sum of the two games' fingerprints.
+    fingerprints: HashSet<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Played {
+    /// White's.
+    half_points: usize,
+    fingerprint: u64,
 }
 
 impl Standings {
@@ -66,7 +75,11 @@ impl Standings {
         }
         self.white.add(half_points, forfeit);
 
-        let ([white, black], partner) = (self.places(game), self.pair_up(game, half_points));
+        let played = Played { half_points, fingerprint: fingerprint(game) };
+        let ([white, black], partner) = (self.places(game), self.pair_up(game, played));
+        let is_copy = |other: Played| !self.fingerprints.insert(played.fingerprint.wrapping_add(other.fingerprint));
+        let is_repeated = is_ours(game) && partner.is_some_and(is_copy);
+        let partner = partner.map(|other| other.half_points);
         // In the other game of the pair, this game's Black had White.
         for (places, own, other) in
             [([white, black], half_points, partner.map(|white| 2 - white)), ([black, white], 2 - half_points, partner)]
@@ -76,6 +89,7 @@ impl Standings {
             match other {
                 Some(other) => {
                     tally.pairs[own + other] += 1;
+                    tally.repeated_pairs += u64::from(is_repeated);
                     if places[0] < places[1] && is_ours(game) && !self.is_match_of_two {
                         self.rounds.insert((key(game, &[]), places), (own + other) as u8);
                     }
@@ -94,6 +108,7 @@ impl Standings {
             losses: sum.losses + score.losses,
             forfeits: sum.forfeits + score.forfeits,
             pairs: std::array::from_fn(|i| sum.pairs[i] + score.pairs[i]),
+            repeated_pairs: sum.repeated_pairs + score.repeated_pairs,
             singles: std::array::from_fn(|i| sum.singles[i] + score.singles[i]),
         })
     }
@@ -104,10 +119,10 @@ impl Standings {
         once.map(|(&places, &score)| (places, score))
     }
 
-    /// White's half-points in the game's partner, if that has been seen. Otherwise the game waits for it.
-    fn pair_up(&mut self, game: &Record, half_points: usize) -> Option<usize> {
+    /// The game's partner, if that has been seen. Otherwise the game waits for it.
+    fn pair_up(&mut self, game: &Record, played: Played) -> Option<Played> {
         let Entry::Occupied(mut waiting) = self.unpaired.entry(key(game, &["Black", "White"])) else {
-            self.unpaired.entry(game_key(game)).or_default().push_back(half_points);
+            self.unpaired.entry(game_key(game)).or_default().push_back(played);
             return None;
         };
         let partner = waiting.get_mut().pop_front();
@@ -163,6 +178,17 @@ fn key(game: &Record, sides: &[&str]) -> u64 {
     hasher.finish()
 }
 
+/// Equal for two games in which the same engines make the same turns from the same position, in whatever round.
+fn fingerprint(game: &Record) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let (given, chosen) = game.turns.split_at(opening(game).len());
+    let start = given.iter().fold(game.start, |position, turn| position.play(turn.mv));
+    ["White", "Black", "WhiteSettings", "BlackSettings"].map(|name| game.tag(name)).hash(&mut hasher);
+    (start.ruleset(), start.key(), game.result.to_string()).hash(&mut hasher);
+    chosen.iter().for_each(|turn| turn.mv.hash(&mut hasher));
+    hasher.finish()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -199,11 +225,11 @@ mod tests {
         assert!(rounds.len() == 3 && (rounds[0] == rounds[1]) != (rounds[1] == rounds[2]), "two pairs share a round");
         assert_eq!(
             standings.total(0),
-            Tally { wins: 4, draws: 1, losses: 2, forfeits: 1, pairs: [0, 0, 1, 1, 1], singles: [0; 3] }
+            Tally { wins: 4, draws: 1, losses: 2, forfeits: 1, pairs: [0, 0, 1, 1, 1], ..Tally::default() }
         );
         assert_eq!(
             standings.total(1),
-            Tally { wins: 1, draws: 1, losses: 3, forfeits: 1, pairs: [1, 1, 0, 0, 0], singles: [0; 3] }
+            Tally { wins: 1, draws: 1, losses: 3, forfeits: 1, pairs: [1, 1, 0, 0, 0], ..Tally::default() }
         );
         assert_eq!((standings.games, standings.terminations["normal"], standings.unpaired.len()), (7, 5, 1));
     }
