@@ -1,5 +1,7 @@
 //! A review as a record holds it: in glyphs, comments and variations.
 
+use std::ops::Range;
+
 use crate::engine::Review;
 use crate::engine::jobs::ReviewedTurn;
 use crate::record::{AnnotatedMove, Record, Variation};
@@ -23,11 +25,9 @@ impl Record {
     /// The same from the turns of a [`ReviewResult`](crate::engine::jobs::ReviewResult).
     pub fn annotate_turns(&mut self, reviewed: &[ReviewedTurn]) {
         const ANNOTATOR: &str = concat!("Neutron ", env!("CARGO_PKG_VERSION"));
-        let others = self
-            .tag("Annotator")
-            .unwrap_or_default()
-            .split(", ")
-            .filter(|name| !name.is_empty() && !name.starts_with("Neutron "));
+        let is_version = |text: &str| text.contains('.') && text.split('.').all(|part| part.parse::<u32>().is_ok());
+        let is_other = |name: &&str| !name.is_empty() && !name.strip_prefix("Neutron ").is_some_and(is_version);
+        let others = self.tag("Annotator").unwrap_or_default().split(", ").filter(is_other);
         let annotators = others.chain([ANNOTATOR]).collect::<Vec<_>>().join(", ");
         self.set_tag("Annotator", annotators);
         for (turn, review) in self.turns.iter_mut().zip(reviewed).take_while(|(turn, review)| turn.mv == review.played)
@@ -56,14 +56,58 @@ fn withdraw(turn: &mut AnnotatedMove) {
     let is_bare = |turn: &AnnotatedMove| *turn == AnnotatedMove::new(turn.mv);
     turn.variations
         .retain(|line| ![BETTER, REFUTATION].contains(&line.comment.as_str()) || !line.turns.iter().all(is_bare));
-    for (signature, added_glyph) in SIGNATURES.into_iter().zip([true, false]) {
-        if let Some((before, ours)) = turn.comment.split_once(signature)
-            && let Some((_, after)) = ours.split_once(").")
-        {
-            turn.comment = format!("{}{after}", before.trim_end()).trim_start().to_owned();
-            if let Some(at) = turn.glyphs.iter().rposition(|glyph| [2, 4, 6].contains(glyph)).filter(|_| added_glyph) {
-                turn.glyphs.remove(at);
+    if let Some((remark, added_glyph)) = our_remark(&turn.comment) {
+        let (before, after) = (&turn.comment[..remark.start], &turn.comment[remark.end..]);
+        turn.comment = format!("{}{after}", before.trim_end()).trim_start().to_owned();
+        if let Some(at) = turn.glyphs.iter().rposition(|glyph| [2, 4, 6].contains(glyph)).filter(|_| added_glyph) {
+            turn.glyphs.remove(at);
+        }
+    }
+}
+
+/// Where a comment has a review's remark, and whether that came with a glyph. People write "Neutron: " too, so it must
+/// go on with a score, and end with the better turn and its score.
+fn our_remark(comment: &str) -> Option<(Range<usize>, bool)> {
+    let (before, advice) = comment.rsplit_once(". Better: ")?;
+    let (better, after) = advice.split_once(").")?;
+    let found = |(signature, added_glyph): (&str, bool)| {
+        let start = before.rfind(signature)?;
+        is_score(&before[start + signature.len()..]).then_some((start..comment.len() - after.len(), added_glyph))
+    };
+    let remarks = SIGNATURES.into_iter().zip([true, false]).filter_map(found);
+    remarks.max_by_key(|(remark, _)| remark.start).filter(|_| better.split_once(" (").is_some_and(|it| is_score(it.1)))
+}
+
+fn is_score(text: &str) -> bool {
+    ["+", "-", "Draw", "White wins", "Black wins", "White has won", "Black has won"]
+        .iter()
+        .any(|start| text.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Variant;
+
+    #[test]
+    fn only_a_reviews_own_words_are_withdrawn() {
+        let ours = "Neutron: +9.40. Loses much. Better: d2e2,c1c4 (White wins in 5 turns).";
+        for theirs in [
+            "Neutron: c3-d2 is what I feared (too long).",
+            "Good for the Neutron: it is free (for now). Hm",
+            "Neutron: stuck. Better: b1b4 (I think).",
+        ] {
+            for (comment, glyphs) in [(theirs.to_owned(), vec![2]), (format!("{theirs} {ours}"), vec![2, 2])] {
+                let mut turn = AnnotatedMove::new(Variant::Neutron.start().legal_moves()[0]);
+                (turn.comment, turn.glyphs) = (comment, glyphs);
+                withdraw(&mut turn);
+                assert_eq!((turn.comment.as_str(), &turn.glyphs[..]), (theirs, &[2][..]));
             }
         }
+        let mut record = Record::new(Variant::Neutron.start());
+        record.set_tag("Annotator", "Neutron Club, Neutron 0.1.0, Neutron 45");
+        record.annotate(&Review { turns: Vec::new() });
+        let annotators = concat!("Neutron Club, Neutron 45, Neutron ", env!("CARGO_PKG_VERSION"));
+        assert_eq!(record.tag("Annotator"), Some(annotators));
     }
 }

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use neutron::engine::jobs::{Job, PuzzlesRequest, ReviewRequest, ReviewedTurn};
 use neutron::engine::{Drawing, Theme};
 use neutron::rules::variants::parse_definition;
-use neutron::{Color, Control, Engine, History, Mistake, Move, Position, Reason, Record, Ruleset, Score, Variant};
+use neutron::{
+    Color, Control, Engine, History, Limits, Mistake, Move, Position, Reason, Record, Ruleset, Score, Variant,
+};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -111,6 +113,38 @@ fn every_explanation_comes_true_when_its_line_is_played() {
     }
     let common = [Theme::OpenLane, Theme::TwoLanes, Theme::Trapped, Theme::ForcedHome, Theme::ThreeInARow];
     assert!(common.iter().all(|theme| themes.contains(theme)), "{themes:?}");
+}
+
+#[test]
+fn every_win_and_loss_in_a_review_is_true_of_its_turn() {
+    let ruleset = parse_definition("small", "{ start = 'ppp1/4/1*2/4/1PPP w p' }").unwrap();
+    let (mut engine, mut table, mut rng) = (small_engine(), small_engine(), Xoshiro256PlusPlus::seed_from_u64(1));
+    engine.set_use_tables(false);
+    assert!(table.solve(&History::new(ruleset.start()), &Limits::default()).unwrap().exact);
+    let (mut limits, mut proved) = (Limits::default(), 0);
+    limits.depth = Some(2);
+    for _ in 0..300 {
+        for turn in engine.review(&careless_game(ruleset.start(), &mut rng), &limits).turns {
+            for line in [turn.best(), &turn.played_line].into_iter().filter(|line| line.score.turns().is_some()) {
+                // The winner's turn is the first or the second.
+                let at = usize::from(matches!(line.score, Score::Loss(_)));
+                let Some(&winning) = line.moves.get(at) else { continue };
+                let position = line.moves[..at].iter().fold(turn.position, |position, &mv| position.play(mv));
+                let values = table.probe_moves(&position).unwrap().unwrap();
+                let value = Score::from(values.iter().find(|it| it.0 == winning).unwrap().1);
+                assert!(value >= Score::Win(line.score.turns().unwrap() - at as u32), "{position} {line:?}");
+                proved += 1;
+            }
+        }
+    }
+    assert!(proved > 1000);
+}
+
+#[test]
+fn a_turn_that_only_an_estimate_foresaw_is_not_called_a_win() {
+    let game = "a1a4 c3b4,d5a2 b4b2,b1e4 b2e2,c5c2 e2e3,a4d4";
+    let reviewed = run(&["review", "-", "--json", "--depth", "4"], game).json();
+    assert!(reviewed[0]["turns"][4]["score"]["mate"].as_i64() < Some(0), "{reviewed:?}");
 }
 
 fn reviewed(variant: &str, game: &str, more: &[&str]) -> Vec<Value> {

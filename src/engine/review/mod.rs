@@ -14,7 +14,7 @@ use super::lines::after;
 use crate::rules::{Color, History, Move};
 use crate::search::{Control, Limits, Line, Report, Score};
 
-/// About how many of the search's nodes take as long as one of the prover's expansions.
+/// The prover gets one expansion for so many of the search's nodes.
 const NODES_PER_EXPANSION: u64 = 16;
 /// How many times the usual effort goes into showing that a position was lost, before a turn is blamed for the loss.
 const BENEFIT_OF_DOUBT: u32 = 6;
@@ -189,7 +189,7 @@ impl Reviewer<'_> {
             else {
                 return;
             };
-            (best.score, own.score) = (loss.score, own.score.min(loss.score));
+            [best, own].into_iter().for_each(|line| hold_to(line, loss.score));
         }
     }
 
@@ -241,6 +241,13 @@ fn is_estimate(score: Score) -> bool {
     score.turns().is_none()
 }
 
+/// Lowers a line's score to a loss that is proved of all turns. Its later turns have no part in that proof, and so go.
+fn hold_to(line: &mut Line, loss: Score) {
+    if loss < line.score {
+        *line = Line::new(loss, line.moves[..1].to_vec());
+    }
+}
+
 /// The line of a turn, from a proved one of the position after it.
 fn before(turn: Move, next: &Line) -> Option<Line> {
     next.score.turns().map(|_| next.preceded_by(turn))
@@ -253,8 +260,7 @@ fn carry_proofs_forward(judgements: &mut [Judgement]) {
         let (best, own) = (&mut turn.report.lines[0], &mut turn.played_line);
         match last.filter(|_| !turn.report.exact).map(|line| (line.score, &line.moves[1..])) {
             Some((Score::Win(turns @ 2..), _)) => {
-                let bound = Score::Loss(turns - 1);
-                (best.score, own.score) = (best.score.min(bound), own.score.min(bound));
+                [best, &mut *own].into_iter().for_each(|line| hold_to(line, Score::Loss(turns - 1)));
             }
             Some((Score::Loss(turns), rest @ [reply, ..])) if is_estimate(best.score) => {
                 *best = Line::new(Score::Win(turns - 1), rest.to_vec());
