@@ -22,6 +22,7 @@ pub fn check(line: &str) -> Result<()> {
         ["isready" | "uginewgame" | "stop"] | ["position" | "query" | "define" | "text", ..] => true,
         ["job", ..] => is_allowed_job(line).unwrap_or(false),
         ["setoption", "name", "Variant", "value", _] | ["setoption", "name", "Skill", "Level", "value", _] => true,
+        ["setoption", "name", "Move", "Limit", "value", _] => true,
         ["setoption", "name", "Use", "Tables", "value", "false"] => true,
         _ => false,
     };

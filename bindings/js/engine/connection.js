@@ -9,11 +9,12 @@
  */
 /** @typedef {(onLine: (line: string) => void, onEnd: (reason: string) => void) => Transport} Open */
 /** @typedef {{variant: string, definition: string | null}} Naming the definition is null for a built-in variant */
-/** @typedef {Naming & {fen: string | null, turns: string[]}} Line a start (null for the usual one) and turns */
+/** @typedef {Naming & {fen: string | null, turns: string[], moveLimit?: number}} Line with null for the usual start */
 /** @typedef {{take: (line: string) => boolean, fail: (fault: EngineFault) => void}} Reader `take` is true at the end */
 
 const ERROR = "info string error: ";
 const RESPONSE = "response";
+const USUAL_MOVE_LIMIT = 250;
 
 /** The engine is gone, or cannot be reached. Any other error is about the input. */
 export class EngineFault extends Error {}
@@ -86,13 +87,13 @@ export class Session {
   }
 
   /**
-   * The commands that choose a variant, unless it is chosen: choosing empties the hash table.
-   * @param {Naming} naming
+   * The commands that choose a line's rules, unless they are chosen: choosing a variant empties the hash table.
+   * @param {Line} line
    */
-  choosing({ variant, definition }) {
+  choosing({ variant, definition, moveLimit = USUAL_MOVE_LIMIT }) {
     const define = definition ? this.#once(`define ${variant}`, `define ${variant} = ${definition}`) : [];
     if (define.length) this.#told.delete("Variant");
-    return [...define, ...this.setting("Variant", variant)];
+    return [...define, ...this.setting("Variant", variant), ...this.setting("Move Limit", moveLimit)];
   }
 
   /**

@@ -1,6 +1,6 @@
 // A game: its start, its tree of turns and the position on show. What is deleted from it can be restored.
 
-import { plyOf } from "./notation.js";
+import { plyOf, tagOf } from "./notation.js";
 import { Node } from "./tree.js";
 
 /** @import { Line } from "../../../bindings/js/engine/connection.js" */
@@ -38,6 +38,7 @@ import { Node } from "./tree.js";
 const MAX_LINE = 2000;
 const MAX_TURNS = 20_000;
 const MAX_NESTING = 64;
+const MAX_MOVE_LIMIT = 1_000_000;
 
 export class Game {
   root = new Node(null, "", {});
@@ -140,7 +141,9 @@ export class Game {
    * @returns {Line}
    */
   lineTo(node) {
-    return { ...this.naming, fen: this.fen, turns: node.path().map(({ turn }) => turn) };
+    const limit = tagOf(this.tags, "movelimit");
+    const moveLimit = /^\s*\d+\s*$/.test(limit) ? Math.min(Number(limit), MAX_MOVE_LIMIT) : undefined;
+    return { ...this.naming, fen: this.fen, turns: node.path().map(({ turn }) => turn), moveLimit };
   }
 
   /** @param {Node} node */

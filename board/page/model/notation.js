@@ -1,4 +1,4 @@
-// The text of positions and turns. Which turns are legal is for the engine to say.
+// The text of positions, turns and tags. Which turns are legal is for the engine to say.
 
 /** @typedef {{files: number, ranks: number, cells: Map<string, string>}} Layout the FEN letter on each square that has one */
 
@@ -97,4 +97,14 @@ export function cleanFen(text) {
   if (stray) throw new Error(`“${stray[0]}” has no place in a FEN`);
   if (/\bmoves\b/i.test(fen)) throw new Error("a FEN holds no moves");
   return fen;
+}
+
+/**
+ * A tag's value, or "" if it is missing or unknown.
+ * @param {[string, string][]} tags
+ * @param {string} name in lower case
+ */
+export function tagOf(tags, name) {
+  const value = tags.find(([key]) => key.toLowerCase() === name)?.[1] ?? "";
+  return /^[?.-]*$/.test(value) ? "" : value;
 }

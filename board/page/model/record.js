@@ -2,7 +2,7 @@
 
 import { Game } from "./game.js";
 import { glyphsOf } from "./marks.js";
-import { sideAt } from "./notation.js";
+import { sideAt, tagOf } from "./notation.js";
 import { RESULTS, winnerInWords } from "./result.js";
 
 /** @import { RulesClient } from "../../../bindings/js/engine/rules-client.js" */
@@ -23,16 +23,6 @@ export function freshTags(event) {
   const now = new Date();
   const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, "0"));
   return Object.entries({ Event: event, Date: date.join(".") });
-}
-
-/**
- * A tag's value, or "" if it is missing or unknown.
- * @param {[string, string][]} tags
- * @param {string} name in lower case
- */
-export function tagOf(tags, name) {
-  const value = tags.find(([key]) => key.toLowerCase() === name)?.[1] ?? "";
-  return /^[?.-]*$/.test(value) ? "" : value;
 }
 
 /**

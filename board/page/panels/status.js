@@ -1,7 +1,6 @@
 // The card that says whose turn it is and which step is due, or who has won and why.
 
-import { KING, NEUTRON } from "../model/notation.js";
-import { tagOf } from "../model/record.js";
+import { KING, NEUTRON, tagOf } from "../model/notation.js";
 import { outcomeInWords } from "../model/result.js";
 import { sideName } from "../model/sides.js";
 import { pieceOf } from "../model/variants.js";

@@ -1,7 +1,8 @@
 // The list of games that all tabs share. A game is written to it after each change, and never over another tab's work.
 
 import { Game } from "../model/game.js";
-import { playerOf, resultOf, tagOf } from "../model/record.js";
+import { tagOf } from "../model/notation.js";
+import { playerOf, resultOf } from "../model/record.js";
 import { VERSION, newId } from "./formats.js";
 
 /** @import { RulesClient } from "../../../bindings/js/engine/rules-client.js" */

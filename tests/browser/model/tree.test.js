@@ -146,3 +146,13 @@ test("a link is read as it was written, and a FEN becomes one line", () => {
   assert.equal(cleanFen("\uFEFF ppppp/5/2*2/5/PPPPP\r\nw\u2028p\t1\n"), "ppppp/5/2*2/5/PPPPP w p 1");
   assert.throws(() => cleanFen("ppppp/5/2*2/5/PPPPP w p 1 moves b1b4"), /holds no moves/);
 });
+
+test("a game is played under the move limit of its tag, and the next under the usual one", async () => {
+  const late = '[FEN "ppppp/5/2*2/5/PPPPP b n 250"] 250... c3d4,b5a4 *';
+  const reasons = [];
+  for (const tag of ['[MoveLimit "0"]', "", '[MoveLimit "300"]']) {
+    const game = await reloaded(await load(tag + late));
+    reasons.push((await game.describe(game.root.end)).reason);
+  }
+  assert.deepEqual(reasons, ["", "move limit", ""]);
+});
