@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .learning import Labels as Labels
 else:
 
-    def __getattr__(name):
+    def __getattr__(name: str) -> type:
         """Only these two need NumPy, so they are imported when they are first used."""
         if name not in ("Batch", "Labels"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -79,13 +79,14 @@ class Engine:
         winner: bool | None = None,
         every_turn: bool = False,
         proof: Path | None = None,
-        using: Iterable[Path] = (),
+        using: Path | Iterable[Path] = (),
         checkpoint: Path | None = None,
     ) -> Answer:
         """Proves who wins, as `neutron solve` does. Without a limit, a draw in a large game may never return."""
         limits = limit_fields(board, {"time": time, "nodes": nodes}, ReviewLimits.__annotations__)
         side = None if winner is None else "white" if winner else "black"
-        files: Fields = {"proof": proof, "using": list(using), "checkpoint": checkpoint}
+        proofs = [using] if isinstance(using, (str, os.PathLike)) else list(using)
+        files: Fields = {"proof": proof, "using": proofs, "checkpoint": checkpoint}
         return Answer(self.run("solve", board, winner=side, every_turn=every_turn, **files, **limits))
 
     def assess(

@@ -103,6 +103,11 @@ class Answer(Result):
     bestmove: Move | None
     draw: bool
     exact: bool
+    #: The turns that the move limit or the fifty-move rule leaves, and a win that takes more.
+    turns_until_draw: int | None
+    without_limits: Fields | None
+    #: How the search stands, while it is undecided.
+    progress: Fields | None
     nodes: int
     seconds: float
     verdict: str
@@ -224,6 +229,8 @@ class Puzzle(Result):
 class Assessment(Result):
     """Whether a game is any good. It has `first_turns` if it is `solved`, and otherwise an `estimate` from games."""
 
+    variant: str
+    fen: str
     solved: bool
     winner: bool | None
     draw: bool

@@ -61,7 +61,9 @@ impl Record {
 
     /// The position before the first turn.
     fn board(&self) -> Board {
-        Board(History::new(self.record.start))
+        let mut game = History::new(self.record.start);
+        game.set_move_limit(self.record.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT));
+        Board(game)
     }
 
     /// A board with the whole main line played.
