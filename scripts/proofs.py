@@ -20,7 +20,7 @@ class Effort(NamedTuple):
 
 def solve(engine: str, variant: str, fen: str, threads: int, limit: float) -> Effort:
     winner = {"w": "white", "b": "black"}[fen.split()[1]]
-    problem = ["--variant", variant, "--fen", fen, "--winner", winner, "--no-tables"]
+    problem = ["--variant", variant, "--fen", fen, "--winner", winner, "--no-tables", "--no-checkpoint"]
     resources = ["--hash", "2000", "--threads", str(threads), "--time", str(limit)]
     command = [engine, "solve", "--json", *problem, *resources]
     answer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)

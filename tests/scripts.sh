@@ -6,6 +6,7 @@ export NEUTRON=$root/target/debug/neutron
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+export XDG_DATA_HOME=$work/data
 quick=(--variant neutron7 --depth 1 --each option.Hash=1)
 
 fail() {

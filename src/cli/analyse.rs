@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::thread;
 
 use serde_json::json;
 
@@ -63,19 +62,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let lines = args.multipv.map_or(if args.json { 1 } else { 3 }, NonZero::get);
     let request = SearchRequest { multipv: Some(lines.min(Engine::MAX_MULTI_PV)), ..args.thinking.search() };
     let Some(path) = &args.file else {
-        let game = args.thinking.limited(args.position.game()?);
+        let game = args.thinking.move_limit.apply(args.position.game()?);
         let result = think(&mut args.engine(variant, args.threads.unwrap_or(1))?, &game, &request);
         return Ok(args.print(&Analysis { listed: Listed::new(game), result })?);
     };
 
     let positions = PositionList::new(args.encoding.open(path)?, variant).with_numbering(args.numbering.into());
-    let threads = args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let threads = args.threads.unwrap_or_else(Engine::one_thread_per_core);
     let engines = (0..threads).map(|_| args.engine(variant, 1)).collect::<Result<_, _>>()?;
     let thinking = args.thinking.clone();
     let analyses = parallel::in_order(engines, positions, move |engine, entry| {
         let listed = entry?;
         ensure_variant(&listed, variant)?;
-        let listed = Listed { game: thinking.limited(listed.game), ..listed };
+        let listed = Listed { game: thinking.move_limit.apply(listed.game), ..listed };
         anyhow::Ok(Analysis { result: think(engine, &listed.game, &request), listed })
     })?;
     let (mut status, mut any, mut solved, mut tests) = (ExitCode::SUCCESS, false, 0, 0);

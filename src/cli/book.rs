@@ -61,7 +61,8 @@ pub struct Args {
     encoding: EncodingArg,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    args.position.variant.follow(args.files.first(), args.numbering, args.encoding)?;
     let game = args.position.game()?;
     if let Some(outcome) = game.outcome() {
         bail!("the game is already over ({})", outcome.reason);

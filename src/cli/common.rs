@@ -18,6 +18,20 @@ use neutron::record::{self, Listed, Numbering, Reader};
 use neutron::rules::variants::Catalog;
 use neutron::rules::{Color, History, Ruleset, Variant};
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct MoveLimitArg {
+    /// A Neutron game is drawn when the move number passes this; 0 means never [default: a game's MoveLimit tag, or 250]
+    #[arg(long, value_name = "N")]
+    move_limit: Option<u32>,
+}
+
+impl MoveLimitArg {
+    pub fn apply(self, mut game: History) -> History {
+        game.set_move_limit(self.move_limit.unwrap_or(game.move_limit()));
+        game
+    }
+}
+
 /// Lets clap list and complete the built-in names, and takes any, since a file may add more.
 #[derive(Clone)]
 pub struct VariantName;
@@ -112,6 +126,11 @@ impl RecordArgs {
         game_files(files, &self.variant, self.numbering, self.encoding)
     }
 
+    /// See [`VariantArg::follow`].
+    pub fn follow(&mut self, path: Option<&PathBuf>) -> anyhow::Result<()> {
+        self.variant.follow(path, self.numbering, self.encoding)
+    }
+
     pub fn reader(&self, path: &Path) -> anyhow::Result<Reader<impl BufRead + use<>>> {
         let (variant, catalog) = self.variant.read()?;
         Ok(Reader::new(self.encoding.open(path)?, variant, &catalog, self.numbering.into()))
@@ -169,9 +188,11 @@ pub fn find(catalog: &Catalog, name: &str) -> Ruleset {
 
 #[derive(clap::Args)]
 pub struct VariantArg {
-    /// The game
-    #[arg(long, default_value = Variant::default().name(), value_parser = VariantName)]
-    variant: String,
+    /// The game [default: neutron]
+    #[arg(long, value_parser = VariantName)]
+    variant: Option<String>,
+    #[arg(skip)]
+    from_games: Option<Ruleset>,
     #[command(flatten)]
     pub catalog: CatalogArg,
 }
@@ -179,7 +200,27 @@ pub struct VariantArg {
 impl VariantArg {
     pub fn read(&self) -> anyhow::Result<(Ruleset, Catalog)> {
         let catalog = self.catalog.read()?;
-        Ok((find(&catalog, &self.variant), catalog))
+        let variant = self.variant.as_deref().map(|name| find(&catalog, name)).or(self.from_games);
+        Ok((variant.unwrap_or(Variant::default().into()), catalog))
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.variant.is_some()
+    }
+
+    /// Makes the variant of a file's first game the default. A pipe is left alone, since it can be read only once.
+    pub fn follow(
+        &mut self,
+        path: Option<&PathBuf>,
+        numbering: NumberingArg,
+        encoding: EncodingArg,
+    ) -> anyhow::Result<()> {
+        if let Some(path) = path.filter(|path| self.variant.is_none() && path.is_file()) {
+            let (variant, catalog) = self.read()?;
+            let mut games = Reader::new(encoding.open(path)?, variant, &catalog, numbering.into());
+            self.from_games = games.next().and_then(Result::ok).map(|game| game.start.ruleset());
+        }
+        Ok(())
     }
 
     /// The same where nothing else can name a game, so that a file without `--variant` is likely to be a slip.

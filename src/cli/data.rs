@@ -173,11 +173,12 @@ fn generate(args: &Generate) -> anyhow::Result<()> {
 
 fn fit(args: &Fit) -> anyhow::Result<()> {
     keep_apart(&[args.variant.catalog.file(), ("--from", args.from.as_deref())], &[("the output", Some(&args.output))]);
-    let output = OutputFile::claim(&args.output, Replace::Format { magic: b"NEUTNNUE", name: "a network" })?;
     let (named, catalog) = args.variant.read()?;
     let DataFile { layout, samples, .. } = DataFile::read_folders(&args.folders)?;
     let ruleset = std::iter::once(named).chain(catalog.all()).find(|&ruleset| Layout::of(ruleset) == layout);
     let ruleset = ruleset.with_context(|| format!("the data is for {layout}; --variant-path names its file"))?;
+    ensure!(ruleset == named || !args.variant.is_given(), "the data is for {layout}, and not for {named}");
+    let output = learn::claim_network(&args.output, layout)?;
     let start =
         args.from.as_deref().map_or_else(|| Ok(eval::general_network(ruleset)), |path| read_for(path, ruleset))?;
     let &Fit { neurons, epochs, rate, decay, seed, .. } = args;
@@ -192,7 +193,7 @@ fn general(args: &General) -> anyhow::Result<()> {
     let output = OutputFile::claim(&args.output, Replace::Format { magic: b"NEUTGENL", name: "a general evaluation" })?;
     let catalog = args.unseen.as_deref().map(Catalog::read).transpose()?.unwrap_or_default();
     let unseen = catalog.all().filter(|ruleset| !ruleset.is_built_in()).collect();
-    let (bar, mut summary) = (ProgressBar::new_spinner(), String::new());
+    let (bar, mut summary) = (ProgressBar::new_spinner(), "no positions".to_owned());
     let file = GeneralTraining { time: args.time, neurons: args.neurons, unseen }.run(|games, positions| {
         summary = format!("{} positions of {games} variants", HumanCount(positions));
         bar.set_message(summary.clone());

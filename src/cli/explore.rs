@@ -28,7 +28,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    args.position.variant.follow(args.files.first(), args.numbering, args.encoding)?;
     let request = ExploreRequest(game_files(args.files, &args.position.variant, args.numbering, args.encoding));
     let result = request.run(&mut Engine::new()?, &args.position.game()?, &Control::default(), &mut tell)?;
     let out = &mut io::stdout().lock();

@@ -8,7 +8,6 @@ use std::{env, io};
 use anyhow::Context as _;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::common::VariantArg;
 use super::streams::{bad_usage, note};
@@ -144,10 +143,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Err(error @ (arena::Error::Invalid(_) | arena::Error::SameFile(_))) => bad_usage(error.to_string()),
         played => played?,
     };
-    // Not SIGHUP, which would undo `nohup`.
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, played.stop_flag()).context("cannot catch signals")?;
-    }
+    neutron::system::signals::catch(&played.stop_flag()).context("cannot catch signals")?;
 
     let style = ProgressStyle::with_template("{pos}/{len} games  {msg}")?;
     let bar = ProgressBar::new(played.progress().1).with_style(style);

@@ -54,7 +54,7 @@ struct Sitting {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let game = args.thinking.limited(args.position.game()?);
+    let game = args.thinking.move_limit.apply(args.position.game()?);
     let variant = game.start().ruleset();
     let mut sitting = Sitting {
         engine: args.thinking.knowledge.engine(args.engine)?,

@@ -12,7 +12,7 @@ use super::common::threads_parser;
 use super::files::keep_apart;
 use super::streams::even_if_closed;
 use neutron::engine::Engine;
-use neutron::engine::wording::side_name;
+use neutron::engine::wording::{in_turns, side_name};
 use neutron::rules::Family;
 use neutron::rules::variants::own_definition;
 use neutron::solve::proof::Proof;
@@ -89,9 +89,10 @@ fn describe(proof: &Proof, as_json: bool) -> String {
     let rules = own_definition(variant).map_or(String::new(), |definition| format!(" = {definition}"));
     let limit = if variant.family() == Family::NeutralKing { "the fifty-move rule" } else { "a move limit" };
     format!(
-        "The proof holds, with {} positions.\nIn {variant}{rules}, from {position}, {winner} wins within {turns} turns, \
+        "The proof holds, with {} positions.\nIn {variant}{rules}, from {position}, {winner} wins within {}, \
          unless {limit} comes first.",
-        HumanCount(claims.len() as u64)
+        HumanCount(claims.len() as u64),
+        in_turns(*turns)
     )
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde::de::DeserializeOwned;
 
-use super::common::{EngineArgs, RecordArgs};
+use super::common::{EngineArgs, MoveLimitArg, RecordArgs};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
@@ -28,7 +28,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Games of this variant to look through; `-` is standard input [default: the built-in puzzles, then games
+    /// Games of one variant to look through; `-` is standard input [default: the built-in puzzles, then games
     /// that the engine plays]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -56,9 +56,8 @@ pub struct Args {
     difficulty: Option<Difficulty>,
     #[command(flatten)]
     knowledge: KnowledgeArgs,
-    /// A Neutron game is drawn when the move number passes this; 0 means never
-    #[arg(long, value_name = "N", default_value_t = History::DEFAULT_MOVE_LIMIT)]
-    move_limit: u32,
+    #[command(flatten)]
+    move_limit: MoveLimitArg,
     /// Print one JSON object a puzzle, instead of EPD
     #[arg(long)]
     json: bool,
@@ -69,8 +68,9 @@ fn word<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     serde_json::from_value(text.to_lowercase().replace([' ', '-'], "_").into())
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(mut args: Args) -> Result<ExitCode> {
     keep_apart(&[("the input", args.file.as_deref()), args.records.variant.catalog.file()], &[]);
+    args.records.follow(args.file.as_ref())?;
     let (variant, _) = args.records.variant.read()?;
     let mut engine = args.knowledge.engine(EngineArgs { threads: 1, hash: Engine::DEFAULT_HASH })?;
     args.knowledge.prepare(&mut engine, variant);
@@ -85,10 +85,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         difficulty: args.difficulty,
         ..PuzzlesRequest::default()
     };
-    let limited = |mut game: History| {
-        game.set_move_limit(args.move_limit);
-        game
-    };
+    let limited = |game| args.move_limit.apply(game);
 
     let bar = wanted.map_or(ProgressBar::hidden(), |wanted| ProgressBar::new(wanted as u64));
     let (control, mut printed, mut status) = (&Control::default(), Ok(()), ExitCode::SUCCESS);

@@ -1,10 +1,8 @@
 //! `neutron solve`.
 
 use std::io::{self, Write};
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -103,7 +101,7 @@ impl SolverArgs {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get).min(Engine::MAX_THREADS))
+        self.threads.unwrap_or_else(Engine::one_thread_per_core)
     }
 
     /// How to get exact values, in a game that is too large for `--hash` but not for this machine.

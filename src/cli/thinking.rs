@@ -1,5 +1,6 @@
 //! What `analyse`, `review` and `play` share: how long to think, and with which tables.
 
+use super::common::MoveLimitArg;
 use super::knowledge::KnowledgeArgs;
 use super::streams::note;
 use neutron::engine::Engine;
@@ -20,9 +21,8 @@ pub struct ThinkingArgs {
     nodes: Option<u64>,
     #[command(flatten)]
     pub knowledge: KnowledgeArgs,
-    /// A Neutron game is drawn when the move number passes this; 0 means never [default: a game's MoveLimit tag, or 250]
-    #[arg(long, value_name = "N")]
-    move_limit: Option<u32>,
+    #[command(flatten)]
+    pub move_limit: MoveLimitArg,
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -39,12 +39,6 @@ impl ThinkingArgs {
 
     pub fn review(&self) -> ReviewRequest {
         ReviewRequest { depth: self.depth, nodes: self.nodes, movetime: self.movetime, ..ReviewRequest::default() }
-    }
-
-    /// The game under the move limit that was asked for.
-    pub fn limited(&self, mut game: History) -> History {
-        game.set_move_limit(self.move_limit.unwrap_or(game.move_limit()));
-        game
     }
 }
 

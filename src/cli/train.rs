@@ -27,7 +27,7 @@ pub struct Args {
     /// How long to train; the same command then goes on from there
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Duration,
-    /// Write the network here, for --eval-file [default: your data folder, where the engine finds it]
+    /// Write the network here, for --eval-file [default: your data folder, where the engine finds it for a variant of your own]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Keep the run's state here; machines that share the folder train together [default: in your data folder]

@@ -13,7 +13,7 @@ use crate::error::EngineError;
 use crate::eval::{Layout, SCALE};
 use crate::learn::DataFile;
 use crate::rules::{
-    Actions, Family, Game, History, Move, Position, Ruleset, Step, Steps, Tactics, squares, with_board,
+    Actions, Family, Game, History, Move, Position, Ruleset, Step, Steps, Tactics, planes, squares, with_board,
 };
 use crate::search::{Control, Limits, Score};
 use crate::solve::tables::{Solution, Value};
@@ -84,16 +84,17 @@ impl Labels {
                 let rank = if ruleset.has_far_goal() { ranks - 1 - rank } else { rank };
                 labels.planes[at + (plane * ranks + rank) * files + file] = 1;
             };
-            let (view, planes) = (&sample.view, &sample.view.planes);
+            let view = &sample.view;
             // Holes are shown as pawns of both sides, and need not be where the board has them unless it is symmetric.
-            let holes = planes[0] & planes[1];
-            let sets = planes.iter().enumerate().map(|(index, set)| (kinds[index / 2] + 4 * (index % 2), set & !holes));
-            for (plane, set) in sets.chain([(HOLES, holes)]) {
+            let holes = view.planes[0] & view.planes[1];
+            let sets =
+                view.planes.iter().enumerate().map(|(index, set)| (kinds[index / 2] + 4 * (index % 2), set & !holes));
+            for (plane, set) in sets.chain([(planes::HOLES, holes)]) {
                 squares(set).for_each(|square| mark(plane, square.file().into(), square.rank().into()));
             }
             if layout.anchored {
                 let half = files.div_ceil(2);
-                mark(NEUTRAL, view.anchor % half, view.anchor / half + layout.margin);
+                mark(planes::NEUTRAL, view.anchor % half, view.anchor / half + layout.margin);
             }
             labels.values.push(2.0 * sample.target - 1.0);
         }
@@ -102,16 +103,10 @@ impl Labels {
     }
 }
 
-/// The numbers of some of [`Position::planes`].
-const NEUTRAL: usize = 8;
-const HOLES: usize = 9;
-const WHITE_TO_MOVE: usize = 10;
-const NEUTRON_DUE: usize = 11;
-
 /// The planes of an empty board on which White is to begin a whole turn.
 fn blank_planes(ruleset: Ruleset) -> Vec<u8> {
     let (area, has_neutron) = (usize::from(ruleset.files() * ruleset.ranks()), ruleset.family() == Family::Neutron);
-    let is_full = |plane| plane == WHITE_TO_MOVE || plane == NEUTRON_DUE && has_neutron;
+    let is_full = |plane| plane == planes::WHITE_TO_MOVE || plane == planes::NEUTRON_DUE && has_neutron;
     (0..ruleset.plane_cells()).map(|cell| u8::from(is_full(cell / area))).collect()
 }
 

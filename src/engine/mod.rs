@@ -113,6 +113,11 @@ impl Engine {
         Ok(())
     }
 
+    /// As many threads as this machine runs at once, up to [`Engine::MAX_THREADS`].
+    pub fn one_thread_per_core() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from).min(Self::MAX_THREADS)
+    }
+
     /// Sets how many threads search, the caller's among them. The number is held between 1 and
     /// [`Engine::MAX_THREADS`].
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {

@@ -25,7 +25,7 @@ pub use general::GeneralTraining;
 pub use offline::Fitting;
 pub use samples::{DataError, DataFile, Sample};
 pub use self_play::Known;
-pub use trainer::{Destination, Start, TrainOutcome, TrainProgress, Training};
+pub use trainer::{Destination, Start, TrainOutcome, TrainProgress, Training, claim_network};
 
 use crate::eval::SCALE;
 use crate::search::Score;

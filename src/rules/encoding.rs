@@ -2,6 +2,16 @@
 
 use super::{Color, Describe, Family, Move, Position, Ruleset, Square, squares, with_board};
 
+/// The numbers of those [`Position::planes`] that are not of a player's pieces.
+pub(crate) mod planes {
+    pub const NEUTRAL: usize = 8;
+    pub const HOLES: usize = 9;
+    pub const WHITE_TO_MOVE: usize = 10;
+    pub const NEUTRON_DUE: usize = 11;
+    pub const KO: usize = 12;
+    pub const EN_PASSANT: usize = 13;
+}
+
 /// The ways for a turn to begin: without the neutron, or with its step in one of eight directions. In Neutral King
 /// Chess they are the four ways to promote or not.
 fn kinds(family: Family) -> usize {
@@ -58,10 +68,10 @@ impl Position {
     /// The same, marked in an array of zeros.
     pub fn write_planes(&self, planes: &mut [u8]) {
         let (ruleset, area) = (self.ruleset(), self.ruleset().squares());
-        planes[10 * area..11 * area].fill((self.side_to_move() == Color::White).into());
-        planes[11 * area..12 * area].fill(self.neutron_due().into());
+        planes[planes::WHITE_TO_MOVE * area..][..area].fill((self.side_to_move() == Color::White).into());
+        planes[planes::NEUTRON_DUE * area..][..area].fill(self.neutron_due().into());
         let mut mark = |plane: usize, square| planes[plane * area + ruleset.number(square)] = 1;
-        squares(ruleset.terrain().holes).for_each(|square| mark(9, square));
+        squares(ruleset.terrain().holes).for_each(|square| mark(planes::HOLES, square));
         with_board!(&self.board, board => {
             for square in squares(ruleset.terrain().squares) {
                 let Some((letter, owner)) = board.piece_at(square) else { continue };
@@ -71,10 +81,10 @@ impl Position {
                     'h' | 'b' => 2,
                     _ => 3,
                 };
-                mark(owner.map_or(8, |owner| kind + 4 * ruleset.recolor(owner) as usize), square);
+                mark(owner.map_or(planes::NEUTRAL, |owner| kind + 4 * ruleset.recolor(owner) as usize), square);
             }
             if ruleset.family() == Family::NeutralKing {
-                for (plane, field) in [12, 13].into_iter().zip(board.state_fields().split(' ')) {
+                for (plane, field) in [planes::KO, planes::EN_PASSANT].into_iter().zip(board.state_fields().split(' ')) {
                     Square::parse(field.as_bytes()).into_iter().for_each(|square| mark(plane, square));
                 }
             }

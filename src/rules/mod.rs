@@ -34,6 +34,7 @@ mod zobrist;
 pub use actions::Actions;
 pub use batch::{Batch, BatchError};
 pub(crate) use custom::Unplayable;
+pub(crate) use encoding::planes;
 pub(crate) use fen::cased;
 pub use fen::{EMPTY, FenError, MISSING, board_field};
 pub use history::History;

@@ -86,4 +86,12 @@ fn a_network_is_fitted_to_a_folder_and_the_same_seed_gives_the_same_one() {
     assert!(
         fitted == fit("second.nnue") && fitted != *neutron::eval::general_network(neutron::Variant::Neutron.into())
     );
+
+    let seven = neutron::eval::general_network(neutron::Variant::Neutron7.into()).to_bytes();
+    let output = dir.path().join("seven.nnue");
+    std::fs::write(&output, &seven).unwrap();
+    for (more, cause) in [(&["--variant", "neutron7"][..], "and not for neutron7"), (&[], "is a network for")] {
+        let ended = run(&[&["data", "fit", output.to_str().unwrap(), dir.path().to_str().unwrap()], more].concat(), "");
+        assert!(ended.errors.contains(cause) && std::fs::read(&output).unwrap() == seven, "{ended:?}");
+    }
 }

@@ -138,6 +138,13 @@ fn work_is_kept_by_default_once_a_checkpoint_is_due_and_a_closed_terminal_writes
 
 #[cfg(unix)]
 #[test]
+fn a_game_with_a_repetition_is_not_split() {
+    let moves = "a1a6 d4f2,b7b2 f2f6,g1g6 f6f2,b2a2 f2f6,g6c2 f6f2,a2b2 f2f6,c2g6";
+    let ended = run(&["solve", "--variant", "neutron7", "--moves", moves, "--time", "0", "--split", "4"], "");
+    assert!(ended.status == Some(1) && ended.errors.contains("could not be merged"), "{ended:?}");
+}
+
+#[test]
 fn an_interrupted_split_keeps_its_work_and_prints_no_parts() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("work");

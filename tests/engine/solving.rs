@@ -144,7 +144,7 @@ fn the_engine_plays_both_sides_from_a_proof_file() {
 }
 
 #[test]
-fn a_search_without_a_limit_ends_on_the_provers_win() {
+fn a_timed_search_ends_on_the_provers_win() {
     // The prover is done here long before the search can see the win.
     let fen = "1pppppp/1P5/p6/*6/7/7/P1PPPPP w n 2";
     let ended = talk(format!("setoption name Variant value neutron7\nposition fen {fen}\ngo movetime 50000\n"));

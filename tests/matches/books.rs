@@ -115,6 +115,16 @@ fn a_book_is_made_from_games_the_most_played_first() {
 }
 
 #[test]
+fn a_file_of_games_brings_its_own_variant() {
+    let folder = Folder::new();
+    folder.write("slim.toml", "[slim]\nstart = 'pppp/4/1*2/4/PPPP w p'");
+    folder.run(&format!("{QUICK} --variant-path slim.toml --variant slim --opening-turns 0 --games 2 --pgn g.pgn"));
+    assert_eq!(folder.json("explore g.pgn")["games"], 2);
+    assert!(folder.run("book g.pgn --turns 1").stdout.contains("--variant slim"));
+    assert!(!folder.run("puzzles g.pgn").stderr.contains("it is of"));
+}
+
+#[test]
 fn explore_scores_each_turn_for_the_side_to_move() {
     let folder = Folder::new();
     folder.write("g.pgn", GAMES);

@@ -118,5 +118,4 @@ fn the_job_gives_what_the_command_prints() {
         format!("{result}\n"),
         Folder::new().run(&format!("results '{file}' --json --sprt elo1=9 model=logistic")).stdout
     );
-    assert!(request.is_privileged());
 }

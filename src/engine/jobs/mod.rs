@@ -85,10 +85,6 @@ pub trait Job: DeserializeOwned + fmt::Debug + Send + Sync + 'static {
     fn is_finite(&self) -> bool {
         true
     }
-
-    /// Whether it names files, writes any, or chooses its own memory or threads. A server must not let a page ask for
-    /// such work.
-    fn is_privileged(&self) -> bool;
 }
 
 /// Why a job has no result.
@@ -166,11 +162,6 @@ impl Request {
     pub fn is_finite(&self) -> bool {
         self.0.ends_by_itself()
     }
-
-    /// See [`Job::is_privileged`].
-    pub fn is_privileged(&self) -> bool {
-        self.0.needs_privilege()
-    }
 }
 
 impl<J: Job> From<J> for Request {
@@ -198,7 +189,6 @@ trait AnyJob: fmt::Debug + Send + Sync {
         _: &mut dyn FnMut(Value),
     ) -> Result<Value, JobError>;
     fn ends_by_itself(&self) -> bool;
-    fn needs_privilege(&self) -> bool;
 }
 
 impl<J: Job> AnyJob for J {
@@ -214,9 +204,5 @@ impl<J: Job> AnyJob for J {
 
     fn ends_by_itself(&self) -> bool {
         self.is_finite()
-    }
-
-    fn needs_privilege(&self) -> bool {
-        self.is_privileged()
     }
 }

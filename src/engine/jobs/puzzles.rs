@@ -101,10 +101,6 @@ impl Job for PuzzlesRequest {
         }
         found.unless_stopped(control)
     }
-
-    fn is_privileged(&self) -> bool {
-        false
-    }
 }
 
 impl PuzzlesRequest {

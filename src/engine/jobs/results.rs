@@ -67,10 +67,6 @@ impl Job for ResultsRequest {
         let files = GameFiles { files, variant_path, white_rank, encoding };
         with_notices(progress, |tell| add_up(&files, game.start().ruleset(), sprt, &|| control.is_stopped(), tell))
     }
-
-    fn is_privileged(&self) -> bool {
-        true
-    }
 }
 
 impl Job for ExploreRequest {
@@ -86,10 +82,6 @@ impl Job for ExploreRequest {
         progress: &mut dyn FnMut(&Notice),
     ) -> Result<Self::Output, JobError> {
         with_notices(progress, |tell| explore(&self.0, game.position(), &|| control.is_stopped(), tell))
-    }
-
-    fn is_privileged(&self) -> bool {
-        true
     }
 }
 

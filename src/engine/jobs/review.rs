@@ -171,10 +171,6 @@ impl Job for ReviewRequest {
             warnings: table_errors.map(|error| format!("{error}; searching instead")).collect(),
         })
     }
-
-    fn is_privileged(&self) -> bool {
-        false
-    }
 }
 
 impl From<&Judgement> for ReviewedTurn {

@@ -107,10 +107,6 @@ impl Job for SearchRequest {
     fn is_finite(&self) -> bool {
         !self.infinite || self.has_limit()
     }
-
-    fn is_privileged(&self) -> bool {
-        false
-    }
 }
 
 impl SearchRequest {

@@ -129,10 +129,6 @@ impl Job for SolveRequest {
     fn is_finite(&self) -> bool {
         self.movetime.or(self.nodes).is_some()
     }
-
-    fn is_privileged(&self) -> bool {
-        self.writes_files() || !self.using.is_empty() || self.has_own_resources() || self.split.is_some()
-    }
 }
 
 /// Gets the answer so far, and notes for the user.
@@ -176,6 +172,7 @@ impl SolveRequest {
         tell: &mut Tell,
     ) -> Result<(Answer, SolveProducts), JobError> {
         let (position, trusted) = (game.position(), &TrustedFiles::of_user());
+        self.check_parts(game)?;
         let output = self.proof.as_deref().map(|path| ProofOutput::claim(path, &position, false));
         let output = output.transpose().map_err(JobError::failed)?;
 
@@ -248,6 +245,17 @@ impl SolveRequest {
             kept => checkpoints.notes.extend(kept.err().map(|failure| format!("warning: {failure}"))),
         }
         Ok((answer, SolveProducts { notes: checkpoints.notes, ..products }))
+    }
+
+    /// Refuses before the work begins what would fail only after it.
+    fn check_parts(&self, game: &History) -> Result<(), JobError> {
+        if self.split.is_some() && !game.seen_twice().is_empty() {
+            let cause = "a position of this game has stood twice, so the proofs of its parts could not be merged";
+            return Err(JobError::failed(cause));
+        }
+        self.using.iter().try_for_each(|path| {
+            path.metadata().map(drop).map_err(|error| JobError::failed(format!("{}: {error}", path.display())))
+        })
     }
 
     /// What solving the whole game may take.

@@ -67,7 +67,7 @@ impl Job for TrainRequest {
         progress: &mut dyn FnMut(&TrainProgress),
     ) -> Result<TrainResult, JobError> {
         let (position, ruleset) = (game.position(), game.position().ruleset());
-        let threads = self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+        let threads = self.threads.unwrap_or_else(Engine::one_thread_per_core);
         if self.time == 0 || !(1..=Engine::MAX_THREADS).contains(&threads) {
             return Err(JobError::Invalid(format!("time must be above 0, and threads 1 to {}", Engine::MAX_THREADS)));
         }
@@ -112,10 +112,6 @@ impl Job for TrainRequest {
             in_use,
             work,
         })
-    }
-
-    fn is_privileged(&self) -> bool {
-        true
     }
 }
 

@@ -141,14 +141,19 @@ impl Training<'_> {
     }
 }
 
+/// Claims the file for a network. It may replace only one for the same game.
+pub fn claim_network(path: &Path, layout: Layout) -> Result<OutputFile, OutputError> {
+    let objection = |path: &Path| match Network::read(path) {
+        Ok(network) => (network.layout != layout).then(|| format!("is a network for {}", network.layout)),
+        Err(_) => Some("is not a network".to_owned()),
+    };
+    OutputFile::claim(path, Replace::Unless(&objection))
+}
+
 impl Destination {
     /// `None` while another process is writing the file.
     fn claim(&self, layout: Layout) -> Result<Option<OutputFile>, TrainError> {
-        let objection = |path: &Path| match Network::read(path) {
-            Ok(network) => (network.layout != layout).then(|| format!("is a network for {}", network.layout)),
-            Err(_) => Some("is not a network".to_owned()),
-        };
-        match OutputFile::claim(&self.path, Replace::Unless(&objection)) {
+        match claim_network(&self.path, layout) {
             Err(OutputError { problem: OutputProblem::Busy, .. }) => Ok(None),
             claimed => Ok(Some(claimed?)),
         }

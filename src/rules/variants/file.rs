@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytes;
 use toml::de::DeTable;
 
 use super::Catalog;
@@ -54,11 +53,11 @@ impl Catalog {
     pub fn read(path: &Path) -> Result<Self, VariantsFileError> {
         let read = || {
             let mut bytes = Vec::new();
-            DecodeReaderBytes::new(File::open(path)?).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+            File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
             if bytes.len() > MAX_BYTES {
                 return Err(VariantsError::TooLong);
             }
-            Ok(Self { path: Some(std::path::absolute(path)?), ..Self::parse(&String::from_utf8_lossy(&bytes))? })
+            Ok(Self { path: Some(std::path::absolute(path)?), ..Self::parse(&encoding_rs::UTF_8.decode(&bytes).0)? })
         };
         read().map_err(|problem| VariantsFileError { path: path.to_owned(), problem })
     }

@@ -21,10 +21,5 @@ pub fn missing_files(variant: &str, definition: Option<String>) -> Vec<String> {
 /// Takes a file that `missingFiles` has named.
 #[wasm_bindgen(js_name = provideFile)]
 pub fn provide_file(name: &str, bytes: &[u8]) -> Result<(), JsError> {
-    match (name.ends_with(".stock"), bytes) {
-        // The game has nothing in stock.
-        (true, []) => Ok(()),
-        (true, _) => Ok(provide_stock(bytes)?),
-        (false, _) => Ok(provide_network(bytes)?),
-    }
+    if name.ends_with(".stock") { Ok(provide_stock(bytes)?) } else { Ok(provide_network(bytes)?) }
 }

@@ -131,10 +131,6 @@ impl Job for AssessRequest {
         let estimate = SelfPlay::run(self, engine, game, control, tell).ok_or(JobError::Stopped)?;
         Ok(AssessResult::estimated(game, estimate))
     }
-
-    fn is_privileged(&self) -> bool {
-        self.hash.or(self.threads).is_some()
-    }
 }
 
 impl AssessRequest {
