@@ -68,20 +68,24 @@ fn withdraw(turn: &mut AnnotatedMove) {
 /// Where a comment has a review's remark, and whether that came with a glyph. People write "Neutron: " too, so it must
 /// go on with a score, and end with the better turn and its score.
 fn our_remark(comment: &str) -> Option<(Range<usize>, bool)> {
-    let (before, advice) = comment.rsplit_once(". Better: ")?;
-    let (better, after) = advice.split_once(").")?;
-    let found = |(signature, added_glyph): (&str, bool)| {
-        let start = before.rfind(signature)?;
-        is_score(&before[start + signature.len()..]).then_some((start..comment.len() - after.len(), added_glyph))
+    let end_of = |start: usize| {
+        let (score, _) = comment[start..].split_once(": ")?.1.split_once(". ")?;
+        let (better, after) = comment[start..].split_once(". Better: ")?.1.split_once(").")?;
+        (is_score(score) && is_score(better.split_once(" (")?.1)).then_some(comment.len() - after.len())
     };
-    let remarks = SIGNATURES.into_iter().zip([true, false]).filter_map(found);
-    remarks.max_by_key(|(remark, _)| remark.start).filter(|_| better.split_once(" (").is_some_and(|it| is_score(it.1)))
+    let starts = SIGNATURES.into_iter().zip([true, false]).flat_map(|(signature, added_glyph)| {
+        comment.match_indices(signature).map(move |(start, _)| (start, added_glyph))
+    });
+    let remarks = starts.filter_map(|(start, added_glyph)| Some((start..end_of(start)?, added_glyph)));
+    remarks.max_by_key(|(remark, _)| remark.start)
 }
 
 fn is_score(text: &str) -> bool {
-    ["+", "-", "Draw", "White wins", "Black wins", "White has won", "Black has won"]
-        .iter()
-        .any(|start| text.starts_with(start))
+    match text.split(' ').collect::<Vec<_>>()[..] {
+        ["Draw"] | ["White" | "Black", "has", "won"] | ["White" | "Black", "wins", "in", .., "turn" | "turns"] => true,
+        [number] => number.starts_with(['+', '-']) && number.contains('.') && number.parse::<f32>().is_ok(),
+        _ => false,
+    }
 }
 
 #[cfg(test)]
@@ -95,9 +99,12 @@ mod tests {
         for theirs in [
             "Neutron: c3-d2 is what I feared (too long).",
             "Good for the Neutron: it is free (for now). Hm",
-            "Neutron: stuck. Better: b1b4 (I think).",
+            "Neutron: -> d2 is what I feared. Better: a1a4 (+1 tempo).",
+            "I disagree. Better: c3d4,d5a2 (+5.59).",
         ] {
-            for (comment, glyphs) in [(theirs.to_owned(), vec![2]), (format!("{theirs} {ours}"), vec![2, 2])] {
+            let reviewed =
+                [format!("{theirs} {ours}"), format!("{ours} {theirs}")].map(|comment| (comment, vec![2, 2]));
+            for (comment, glyphs) in reviewed.into_iter().chain([(theirs.to_owned(), vec![2])]) {
                 let mut turn = AnnotatedMove::new(Variant::Neutron.start().legal_moves()[0]);
                 (turn.comment, turn.glyphs) = (comment, glyphs);
                 withdraw(&mut turn);

@@ -46,8 +46,9 @@ impl Proofs {
     /// The turn that the file says to win, for a search of one line to try first.
     pub fn advice(&self, task: &SearchTask) -> Option<Move> {
         let position = task.game.position();
-        let (turn, _) = self.index_of(position.ruleset())?.win(&position)?;
-        let holds = task.game.seen_twice().is_empty() && task.turns.contains(&turn);
+        let (turn, turns) = self.index_of(position.ruleset())?.win(&position)?;
+        let is_in_time = i32::from(turns) <= task.game.turns_until_draw();
+        let holds = is_in_time && task.game.seen_twice().is_empty() && task.turns.contains(&turn);
         (holds && task.multi_pv == 1 && task.limits.mate.is_none()).then_some(turn)
     }
 

@@ -147,6 +147,14 @@ fn a_turn_that_only_an_estimate_foresaw_is_not_called_a_win() {
     assert!(reviewed[0]["turns"][4]["score"]["mate"].as_i64() < Some(0), "{reviewed:?}");
 }
 
+#[test]
+fn the_loss_of_one_turn_is_not_taken_for_that_of_its_position() {
+    // With so many nodes, the search of the last turn's position ends on a bound, and the turn that leads there loses.
+    let game = "pp1p1/1P1*1/4p/2p1P/PPP2 w n 3\nd4e4,a1e5 e4d4,b5d3";
+    let reviewed = run(&["review", "-", "--variant", "bobail", "--json", "--nodes", "1165"], game).json();
+    assert!(reviewed[0]["turns"][0]["score"]["cp"].is_i64(), "{reviewed:?}");
+}
+
 fn reviewed(variant: &str, game: &str, more: &[&str]) -> Vec<Value> {
     let ended = run(&[&["review", "-", "--variant", variant, "--json", "--nodes", "5000"], more].concat(), game);
     ended.json()[0]["turns"].as_array().unwrap().clone()

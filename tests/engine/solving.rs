@@ -144,6 +144,16 @@ fn the_engine_plays_both_sides_from_a_proof_file() {
 }
 
 #[test]
+fn a_proofs_turn_is_not_played_if_its_win_would_come_too_late() {
+    let (dir, moves) = (tempfile::tempdir().unwrap(), "c1a3 c3b3,a5d2");
+    let file = dir.path().join("late.proof");
+    assert!(solve(&["--moves", moves, "--no-tables", "--proof", text(&file)])["turns"].as_u64() > Some(6));
+    let setup = format!("setoption name Move Limit value 4\nsetoption name Proof File value {}", file.display());
+    let ended = talk(format!("{setup}\nposition startpos moves {moves}\ngo depth 9\n"));
+    assert_eq!(after(ended.last_info(), "mate")[0], "6");
+}
+
+#[test]
 fn a_timed_search_ends_on_the_provers_win() {
     // The prover is done here long before the search can see the win.
     let fen = "1pppppp/1P5/p6/*6/7/7/P1PPPPP w n 2";

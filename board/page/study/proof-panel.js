@@ -1,7 +1,7 @@
 // The solver's card: its progress and its verdict.
 
 import { enable, find, part, setText } from "../panels/dom.js";
-import { numbering } from "../model/notation.js";
+import { numbering, plyOf, sideAt } from "../model/notation.js";
 import { proofs, prove, walkProof } from "./proof.js";
 import { distance } from "../model/score.js";
 import { sideName } from "../model/sides.js";
@@ -49,10 +49,11 @@ function progressOf(answer) {
 }
 
 /** @param {Answer} answer */
-function verdictOf({ winner, turns, bestmove, draw, exact }) {
+function verdictOf({ fen, winner, turns, bestmove, draw, exact }) {
   if (draw) return "Draw: with best play, neither side can win.";
   if (!winner) return "Not decided in that time.";
-  return `${sideName(winner)} wins ${distance(turns ?? 0, exact)}.${bestmove ? ` The proof begins with ${bestmove}.` : ""}`;
+  const turn = sideAt(plyOf(fen)) === winner ? "The proof begins with" : "The longest known defence is";
+  return `${sideName(winner)} wins ${distance(turns ?? 0, exact)}.${bestmove ? ` ${turn} ${bestmove}.` : ""}`;
 }
 
 /** @param {Answer} answer */

@@ -148,9 +148,16 @@ impl Reviewer<'_> {
     fn search_among(&mut self, game: &History, turns: &[Move], depth: Option<u32>) -> Report {
         let limits = Limits { depth: depth.or(self.limits.depth), search_moves: turns.to_vec(), ..self.limits.clone() };
         let report = self.search(game, &limits);
+        let Some(leader) = report.best_move.filter(|_| report.lines[0].lower_bound) else { return report };
         // A search of one turn has no other to overtake.
-        let alone = Limits { search_moves: Vec::from_iter(report.best_move), ..limits };
-        if report.lines[0].lower_bound { self.search(game, &alone) } else { report }
+        let alone = self.search(game, &Limits { search_moves: vec![leader], ..limits });
+        let mut others = if turns.is_empty() { game.position().legal_moves() } else { turns.to_vec() };
+        others.retain(|&turn| turn != leader);
+        if others.is_empty() || !matches!(alone.lines[0].score, Score::Loss(_)) {
+            return alone;
+        }
+        // That turn's loss says nothing of theirs.
+        std::cmp::max_by_key(self.search_among(game, &others, depth), alone, |report| report.lines[0].score)
     }
 
     /// Replaces estimates by what the later turns and the prover show.
