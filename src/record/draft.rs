@@ -92,7 +92,6 @@ impl Draft {
             return self.note_fault(line, Fault::ManyTags);
         }
         if !self.is_pgn() {
-            self.record.comment.clear();
             self.notes.clear();
         }
         let key = name.to_ascii_lowercase();
@@ -204,6 +203,20 @@ impl Draft {
         }
         self.readings.iter_mut().for_each(|reading| reading.take(&token, line));
         self.tokens.push(token);
+    }
+
+    /// A result among the turns counts for more than the heading's, unless it is `*`.
+    pub fn take_result(&mut self, result: GameResult) {
+        let earlier = self.record.result;
+        if result != GameResult::Unfinished {
+            self.record.result = result;
+        }
+        if ![GameResult::Unfinished, result].contains(&earlier) {
+            let taken = self.record.result;
+            self.record
+                .warnings
+                .push(format!("the result is given as {earlier} and as {result}; it is read as {taken}"));
+        }
     }
 
     fn keep_notes(&mut self) {

@@ -10,7 +10,7 @@ use super::lines::LineReader;
 use super::prose::{self, LineKind};
 use super::start::{find_start, split_start};
 use super::words::{ClosingWords, squares_in};
-use super::{Fault, MAX_GAME, Numbering, ReadError, Record, abstract_play, tags};
+use super::{Fault, GameResult, MAX_GAME, Numbering, ReadError, Record, abstract_play, tags};
 use crate::rules::Ruleset;
 use crate::rules::variants::Catalog;
 
@@ -142,7 +142,7 @@ impl<R: BufRead> Reader<R> {
             }
             LineKind::Prose => {
                 match prose::ending_of(&tokens)
-                    .filter(|&ending| ending != ClosingWords::Unclear && self.draft.has_begun())
+                    .filter(|&ending| ending != ClosingWords::Unclear && self.draft.has_begun() && !line.contains('?'))
                 {
                     Some(ending) => {
                         self.draft.take(Token::Comment(line.to_owned()), self.lines.number);
@@ -183,16 +183,30 @@ impl<R: BufRead> Reader<R> {
             prose::take_preamble(&mut tokens);
         }
         prose::mark_ending(&mut tokens);
+        // The comments that follow a result on its line are about the game that it ends.
+        if let Some(last) = tokens.iter().rposition(|token| !matches!(token, Token::Comment(_)))
+            && matches!(tokens[last], Token::Result(_))
+        {
+            tokens[last..].rotate_left(1);
+        }
         for token in tokens {
-            if let Token::Result(result) = token {
-                self.draft.record.result = result;
-                self.closed_at = self.lines.offset;
-                self.ready.extend(mem::replace(&mut self.draft, Draft::new(&self.context)).finish());
-            } else {
-                self.draft.take(token, self.lines.number);
+            match token {
+                Token::Result(result) => self.take_result(result),
+                token => self.draft.take(token, self.lines.number),
             }
         }
         Ok(())
+    }
+
+    /// It ends the game, unless it stands in a typed game's heading.
+    fn take_result(&mut self, result: GameResult) {
+        let draft = &mut self.draft;
+        draft.take_result(result);
+        let has_heading = self.closed_at == 0 || draft.variant.is_some() || !draft.notes.is_empty();
+        if draft.has_begun() || draft.is_pgn() || !has_heading {
+            self.closed_at = self.lines.offset;
+            self.ready.extend(mem::replace(draft, Draft::new(&self.context)).finish());
+        }
     }
 
     fn fail(&mut self, fault: Fault) {

@@ -249,11 +249,43 @@ fn closing_words_give_the_result() {
         ("\nWhite resigns.", black),
         (" and White wins", white),
         ("\n2. draw agreed", GameResult::Draw),
+        ("\nDraw?\nNo.", GameResult::Unfinished),
         ("\nWhite wins a tempo", GameResult::Unfinished),
         ("\nBlack wins\na3e3,a5d2", GameResult::Unfinished),
     ] {
         assert_eq!(only(&format!("1. c3a3,c1c4{words}")).unwrap().result, result, "{words}");
     }
+}
+
+#[test]
+fn a_headings_result_holds_unless_the_turns_give_another() {
+    let summary = |text: &str| only(text).map(|game| (game.result.to_string(), game.warnings.len())).unwrap();
+    assert_eq!(summary("[Result \"1-0\"]\n1. c3a3,c1c4 *"), ("1-0".to_owned(), 1));
+    assert_eq!(summary("[Result \"1-0\"]\n1. c3a3,c1c4 0-1"), ("0-1".to_owned(), 1));
+    assert_eq!(summary("Variant: bobail\nResult: 1-0\n1. b1b4"), ("1-0".to_owned(), 0));
+    assert_eq!(only("Club final\nResult: 1-0\n1. c3a3,c1c4").unwrap().tag("Event"), Some("Club final"));
+    let after_an_echo = read("1. c3a3,c1c4 1-0\nResult: 1-0\n\n1. c3a3,c1c4").pop().unwrap();
+    assert_eq!(after_an_echo.unwrap().result, GameResult::Unfinished);
+}
+
+#[test]
+fn comments_around_a_game_stay_with_it() {
+    let games = read("{intro}\n[White \"A\"]\n1. c3a3,c1c4 1-0 {resigned}\n\n1. c3a3,c1c4");
+    let comments = games.iter().flatten().flat_map(|game| [game.comment.as_str(), game.turns[0].comment.as_str()]);
+    assert_eq!(Vec::from_iter(comments), ["intro", "resigned", "", ""]);
+}
+
+#[test]
+fn a_turn_joined_to_its_pieces_names_is_not_skipped() {
+    assert!(!only("1. c3a3,c1c4\nneutron-e3 pawn-d2").is_ok_and(|game| game.turns.len() < 2));
+}
+
+#[test]
+fn a_game_without_the_tag_has_no_move_limit_if_it_passes_the_usual_one() {
+    let limit =
+        |text: &str| only(&format!("[FEN \"ppppp/5/2*2/5/PPPPP b n 250\"]{text}")).unwrap().history().move_limit();
+    let (last, more) = ("\nc3d4,b5a4", "\nc3d4,b5a4 d4d2,a1a3");
+    assert_eq!([last, more, &format!("[MoveLimit \"250\"]{more}")].map(limit), [250, 0, 250]);
 }
 
 /// Random turns with random things said of them, and variations down to `depth`.
