@@ -22,6 +22,9 @@ use crate::system::shard::Shard;
 
 const REPEATS: &str = "the openings have run out; games are being repeated, and make the statistics no surer";
 
+/// The repeated pairs that a sequential test always puts up with.
+const MOST_REPEATS: u64 = 50;
+
 /// Who plays what, and where the games go.
 pub struct MatchRequest {
     /// The game.
@@ -195,7 +198,7 @@ impl Match {
                     if let Some(warning) = repeats.take_if(|_| self.has_many_repeats()) {
                         tell(News::Warning(warning.into()));
                     }
-                    plan.supervision.stop.fetch_or(self.is_decided(), Relaxed);
+                    plan.supervision.stop.fetch_or(self.is_test_over(), Relaxed);
                     tell(News::Progress(self));
                 }
                 MatchEvent::Finished(_) | MatchEvent::Tick => {}
@@ -227,13 +230,17 @@ impl Match {
         total.repeated_pairs > 1 && total.weight() < 0.8
     }
 
-    fn is_decided(&self) -> bool {
-        self.plan.request.sprt.is_some_and(|sprt| sprt.accepted(self.standings.total(0).llr(&sprt)).is_some())
+    /// A sequential test ends with its verdict, or once the games are mostly copies, which would never bring one.
+    fn is_test_over(&self) -> bool {
+        self.plan.request.sprt.is_some_and(|sprt| {
+            let total = self.standings.total(0);
+            sprt.accepted(total.llr(&sprt)).is_some() || total.repeated_pairs >= MOST_REPEATS && total.weight() < 0.5
+        })
     }
 
     /// Whether there are games to play that could still change the result.
     fn is_open(&self) -> bool {
-        self.standings.games < self.plan.schedule.game_count() && !self.is_decided()
+        self.standings.games < self.plan.schedule.game_count() && !self.is_test_over()
     }
 
     /// Brings the live file up to date. The match matters more than the view of it, so a failure only warns.
