@@ -16,7 +16,7 @@ test("PGN goes out and comes back in, and a text that cannot be loaded stays in 
     await tab.sees("#pgn", /1\.\.\. c3d3,a5a2 \*/);
     const [pgn, fen] = [await tab.page.inputValue("#pgn"), await tab.page.inputValue("#fen")];
     await tab.choose("neutron45");
-    await tab.openFile(pgn);
+    await tab.openFile(Buffer.from(`\uFEFF${pgn}`, "utf16le"));
     await tab.sees("#fen", fen);
     assert.equal(await tab.page.inputValue("#variant"), "bobail");
 

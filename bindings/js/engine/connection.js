@@ -14,7 +14,7 @@
 
 const ERROR = "info string error: ";
 const RESPONSE = "response";
-const USUAL_MOVE_LIMIT = 250;
+export const USUAL_MOVE_LIMIT = 250;
 
 /** The engine is gone, or cannot be reached. Any other error is about the input. */
 export class EngineFault extends Error {}
@@ -45,6 +45,8 @@ export class Session {
   #readers = [];
   /** What the engine has been told already: each command, by what it sets. @type {Map<string, string>} */
   #told = new Map();
+  /** The engine keeps the move limit that it was started with until a line has one of its own. */
+  #setsLimit = false;
   #patience;
 
   /**
@@ -90,10 +92,12 @@ export class Session {
    * The commands that choose a line's rules, unless they are chosen: choosing a variant empties the hash table.
    * @param {Line} line
    */
-  choosing({ variant, definition, moveLimit = USUAL_MOVE_LIMIT }) {
+  choosing({ variant, definition, moveLimit }) {
     const define = definition ? this.#once(`define ${variant}`, `define ${variant} = ${definition}`) : [];
     if (define.length) this.#told.delete("Variant");
-    return [...define, ...this.setting("Variant", variant), ...this.setting("Move Limit", moveLimit)];
+    this.#setsLimit ||= moveLimit !== undefined;
+    const limit = this.#setsLimit ? this.setting("Move Limit", moveLimit ?? USUAL_MOVE_LIMIT) : [];
+    return [...define, ...this.setting("Variant", variant), ...limit];
   }
 
   /**

@@ -174,7 +174,12 @@ export function loadText(app, text, isCut = false) {
  * @param {File} file
  */
 export async function loadFile(app, file) {
-  return loadText(app, await file.slice(0, MAX_TEXT).text(), file.size > MAX_TEXT);
+  // Unlike `text()`, this heeds a byte-order mark.
+  const reader = new FileReader();
+  await new Promise((onload, onerror) =>
+    Object.assign(reader, { onload, onerror }).readAsText(file.slice(0, MAX_TEXT)),
+  );
+  return loadText(app, String(reader.result), file.size > MAX_TEXT);
 }
 
 /**
@@ -208,10 +213,13 @@ async function openRecord(app, record) {
  * @param {App} app
  * @param {Link} link
  */
-export function openLink(app, { variant, definition, fen, moves, at }) {
+export function openLink(app, { variant, definition, fen, moves, limit, at }) {
   const read = async (/** @type {Naming} */ naming) => {
     if (!fen && !moves) return gameToPlay(app, naming, null);
-    const game = await Game.start(app.rules, { ...naming, fen: fen && cleanFen(fen), tags: [] });
+    if (limit && !/^\d+$/.test(limit)) throw new Error("“limit” is a move number");
+    /** @type {[string, string][]} */
+    const tags = limit ? [["MoveLimit", limit]] : [];
+    const game = await Game.start(app.rules, { ...naming, fen: fen && cleanFen(fen), tags });
     const { turns, step } = moves ? await app.rules.readTurns(game.lineTo(game.root), moves) : { turns: [] };
     if (step) throw new Error(`its moves end half-way through a turn, with ${step}`);
     if (at && !(/^\d+$/.test(at) && Number(at) <= turns.length)) {

@@ -16,6 +16,7 @@ import { Store } from "../storage/store.js";
  * @property {number} updated
  * @property {string} variant
  * @property {string | null} definition
+ * @property {number} move_limit
  * @property {number} total_games
  * @property {Results} results
  * @property {LiveGame[]} games
@@ -99,7 +100,7 @@ function standings({ engines, cross_table }) {
  * @param {LiveGame} game
  * @param {Live} live
  */
-function drawGame(card, game, { variant, definition }) {
+function drawGame(card, game, { variant, definition, move_limit: moveLimit }) {
   const { round, fen, moves, comments, position, result, reason } = game;
   if (!isStale(card, JSON.stringify(game))) return;
   const player = (/** @type {"white" | "black"} */ side) => {
@@ -111,7 +112,11 @@ function drawGame(card, game, { variant, definition }) {
     ? `${numbering(plyOf(fen) + moves.length - 1)} ${moves.at(-1)} ${comments.at(-1) ?? ""}`
     : "";
   const news = make("small", "", `Round ${round} · ${result === "*" ? last : `${winnerInWords(result)}: ${reason}`}`);
-  card.href = linkTo(new URL(".", location.href).href, { variant, definition, fen, turns: moves }, moves.length);
+  card.href = linkTo(
+    new URL(".", location.href).href,
+    { variant, definition, fen, turns: moves, moveLimit },
+    moves.length,
+  );
   card.replaceChildren(player("black"), thumbnail(position), player("white"), news);
 }
 

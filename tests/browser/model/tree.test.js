@@ -141,7 +141,7 @@ test("a link is read as it was written, and a FEN becomes one line", () => {
   const line = { variant: "mine", definition: "{ a = 'b&c' }", fen: "p2/1*1/2P w p 1", turns: ["a1a2,b1b2", "c1c2"] };
   const { turns, ...start } = line;
   const link = readLink(new URL(linkTo("https://site/board/", line, 1)).search);
-  assert.deepEqual(link, { ...start, moves: turns.join(" "), at: "1" });
+  assert.deepEqual(link, { ...start, moves: turns.join(" "), limit: null, at: "1" });
   assert.equal(readLink("?utm=1"), null);
   assert.equal(cleanFen("\uFEFF ppppp/5/2*2/5/PPPPP\r\nw\u2028p\t1\n"), "ppppp/5/2*2/5/PPPPP w p 1");
   assert.throws(() => cleanFen("ppppp/5/2*2/5/PPPPP w p 1 moves b1b4"), /holds no moves/);
@@ -155,4 +155,6 @@ test("a game is played under the move limit of its tag, and the next under the u
     reasons.push((await game.describe(game.root.end)).reason);
   }
   assert.deepEqual(reasons, ["", "move limit", ""]);
+  const longer = await load(late.replace(/\*$/, "251. d4d2,a1a3 *"));
+  assert.equal(readLink(new URL(linkTo("https://site/", longer.lineTo(longer.root.end), 0)).search).limit, "0");
 });
