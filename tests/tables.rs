@@ -109,6 +109,7 @@ fn a_build_that_is_killed_or_runs_out_of_disk_harms_nothing_and_resumes() {
         }
         assert!(fs::read(&table).unwrap() == existing);
 
+        assert_fails(&tables(dir.path(), "build --pawns 1"), "is for 2 pawns a side");
         assert!(printed(tables(dir.path(), "build --pawns 2")).contains("Resuming from the checkpoint"));
         assert!(fs::read(&table).unwrap() == whole && !checkpoint.exists() && !partial.exists());
     }

@@ -208,7 +208,7 @@ impl VariantArg {
         self.variant.is_some()
     }
 
-    /// Makes the variant of a file's first game the default. A pipe is left alone, since it can be read only once.
+    /// Makes the variant of a file's first sound game the default. A pipe is left alone, since it can be read only once.
     pub fn follow(
         &mut self,
         path: Option<&PathBuf>,
@@ -218,7 +218,7 @@ impl VariantArg {
         if let Some(path) = path.filter(|path| self.variant.is_none() && path.is_file()) {
             let (variant, catalog) = self.read()?;
             let mut games = Reader::new(encoding.open(path)?, variant, &catalog, numbering.into());
-            self.from_games = games.next().and_then(Result::ok).map(|game| game.start.ruleset());
+            self.from_games = games.find_map(Result::ok).map(|game| game.start.ruleset());
         }
         Ok(())
     }

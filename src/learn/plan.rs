@@ -74,9 +74,7 @@ impl Plan {
     }
 
     /// How many times each sample is learned from, on average.
-    pub fn reuse(&self) -> f64 {
-        4.0
-    }
+    pub const REUSE: f64 = 4.0;
 
     /// How many of the latest samples are learned from. Older ones were labelled by a weaker network.
     pub fn window(&self, samples_so_far: u64) -> usize {

@@ -108,7 +108,7 @@ impl Leader {
         for samples in std::iter::once(own).chain(stretch.folder.collect()) {
             self.remember(&samples);
             self.record.positions += samples.len() as u64;
-            self.backlog += self.plan.reuse() * samples.len() as f64;
+            self.backlog += Plan::REUSE * samples.len() as f64;
         }
 
         let stride = self.plan.stride(progress);

@@ -129,8 +129,13 @@ impl Build {
         &self.path
     }
 
-    /// Checks the file in the table's place. It fails if that is something else, which may be worth keeping.
+    /// Checks the file in the table's place. It fails if that, or a checkpoint, is something else that may be worth keeping.
     pub fn existing(&self, tick: Tick) -> Result<Existing, TableError> {
+        if let Subject::Five(kind) = self.subject
+            && let Some(pawns) = five::pawns_in(&self.checkpoint(), kind).filter(|&pawns| pawns > self.pawns)
+        {
+            return Err(Problem::MorePawns(pawns)).at(&self.checkpoint());
+        }
         let checked = |table: Table| table.verify_checksums(tick).map(|()| table.summary().pawns.unwrap_or(self.pawns));
         match Table::open(&self.dir, self.game()).and_then(|table| table.map(checked).transpose()) {
             Ok(Some(pawns)) if pawns > self.pawns => Err(Problem::MorePawns(pawns)).at(&self.path),

@@ -15,6 +15,7 @@ mod unpacked;
 mod verify;
 
 use std::io;
+use std::path::Path;
 
 pub use self::board::TableKind;
 pub use self::index::FULL_PAWNS;
@@ -35,4 +36,9 @@ pub fn needs(kind: TableKind, pawns: u8) -> io::Result<(u64, u64, u64)> {
     // Half a byte a position, and a row's length and the coder's state.
     let file = HEADER + stored / 2 + (plan.row_count() * 7 + plan.sets.len() * 2 * file::ENTRY) as u64;
     Ok((plan.index.position_count(), plan.memory() + SAVING, file))
+}
+
+/// The pawns a side in a table or checkpoint, if it can be read.
+pub fn pawns_in(path: &Path, kind: TableKind) -> Option<u8> {
+    Some(file::Reader::open(path, kind).ok()??.header.pawns)
 }
