@@ -35,7 +35,7 @@ impl Text {
         if is_epd(&text) {
             first_games(PositionList::new(text.as_bytes(), variant), write_test)
         } else {
-            first_games(Reader::new(text.as_bytes(), variant, catalog, Numbering::Either), write_game)
+            first_games(Reader::new(text.as_bytes(), variant, catalog, Numbering::Either), tree::write)
         }
     }
 
@@ -56,9 +56,11 @@ impl Text {
 
 fn first_games<T>(
     mut reader: impl Iterator<Item = Result<T, ReadError>>,
-    write: fn(T) -> Value,
+    write: fn(&T) -> Value,
 ) -> Result<Value, String> {
-    let game = |read: Result<T, ReadError>| read.map_or_else(|error| json!({ "error": error.to_string() }), write);
+    let game = |read: Result<T, ReadError>| {
+        read.map_or_else(|error| json!({ "error": error.to_string() }), |game| write(&game))
+    };
     let games: Vec<Value> = reader.by_ref().take(MAX_GAMES).map(game).collect();
     if games.is_empty() {
         return Err("there is no game in the text".to_owned());
@@ -76,16 +78,8 @@ fn is_epd(text: &str) -> bool {
     text.lines().take_while(|line| !line.trim_start().starts_with('[')).any(is_test)
 }
 
-/// A client knows a game's move limit only by its tag.
-fn write_game(mut record: Record) -> Value {
-    if record.move_limit_in_force() == 0 {
-        record.set_tag("MoveLimit", 0);
-    }
-    tree::write(&record)
-}
-
 /// A test position as a game, with the turns that it asks for and warns of.
-fn write_test(listed: Listed) -> Value {
+fn write_test(listed: &Listed) -> Value {
     let has_task = listed.best.len() + listed.avoid.len() > 0;
     let mut record = if has_task { Record::new(listed.game.position()) } else { Record::of(&listed.game) };
     record.tags = listed.id.iter().map(|id| ("Event".to_owned(), id.clone())).collect();

@@ -151,10 +151,10 @@ impl Record {
         record
     }
 
-    /// The game with all its turns played, under [its move limit](Self::move_limit_in_force).
+    /// The game with all its turns played, under its own [move limit](Self::move_limit) if it has one.
     pub fn history(&self) -> History {
         let mut history = History::new(self.start);
-        history.set_move_limit(self.move_limit_in_force());
+        history.set_move_limit(self.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT));
         self.turns.iter().for_each(|turn| history.push(turn.mv));
         history
     }
@@ -164,19 +164,9 @@ impl Record {
         self.tag("MoveLimit")?.trim().parse().ok()
     }
 
-    /// That of the tag. Without one it is the usual limit, or none if the turns go on past that.
-    pub fn move_limit_in_force(&self) -> u32 {
-        self.move_limit().unwrap_or_else(|| {
-            let plies = self.turns.len() + usize::from(self.start.side_to_move() == Color::Black);
-            let last_number = u64::from(self.start.move_number()) + plies.saturating_sub(1) as u64 / 2;
-            let goes_past = !self.turns.is_empty() && last_number > History::DEFAULT_MOVE_LIMIT.into();
-            if goes_past { 0 } else { History::DEFAULT_MOVE_LIMIT }
-        })
-    }
-
-    /// Sets the tag, if the game has another limit than the record would give it.
+    /// Sets that tag, if the game has another limit than the record would give it.
     pub fn note_move_limit(&mut self, game: &History) {
-        if game.move_limit() != self.move_limit_in_force() {
+        if game.move_limit() != self.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT) {
             self.set_tag("MoveLimit", game.move_limit());
         }
     }

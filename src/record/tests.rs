@@ -280,14 +280,6 @@ fn a_turn_joined_to_its_pieces_names_is_not_skipped() {
     assert!(!only("1. c3a3,c1c4\nneutron-e3 pawn-d2").is_ok_and(|game| game.turns.len() < 2));
 }
 
-#[test]
-fn a_game_without_the_tag_has_no_move_limit_if_it_passes_the_usual_one() {
-    let limit =
-        |text: &str| only(&format!("[FEN \"ppppp/5/2*2/5/PPPPP b n 250\"]{text}")).unwrap().history().move_limit();
-    let (last, more) = ("\nc3d4,b5a4", "\nc3d4,b5a4 d4d2,a1a3");
-    assert_eq!([last, more, &format!("[MoveLimit \"250\"]{more}")].map(limit), [250, 0, 250]);
-}
-
 /// Random turns with random things said of them, and variations down to `depth`.
 fn random_line(rng: &mut impl Rng, mut position: Position, depth: u32) -> Variation {
     let remarks = ["", "", "", "a b", "(c3a3) 1-0", "[%clk 1] ; é $3", "White wins"];

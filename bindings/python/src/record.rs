@@ -62,7 +62,7 @@ impl Record {
     /// The position before the first turn.
     fn board(&self) -> Board {
         let mut game = History::new(self.record.start);
-        game.set_move_limit(self.record.move_limit_in_force());
+        game.set_move_limit(self.record.history().move_limit());
         Board(game)
     }
 

@@ -155,6 +155,6 @@ test("a game is played under the move limit of its tag, and the next under the u
     reasons.push((await game.describe(game.root.end)).reason);
   }
   assert.deepEqual(reasons, ["", "move limit", ""]);
-  const longer = await load(late.replace(/\*$/, "251. d4d2,a1a3 *"));
+  const longer = await load(`[MoveLimit "0"]${late}`);
   assert.equal(readLink(new URL(linkTo("https://site/", longer.lineTo(longer.root.end), 0)).search).limit, "0");
 });
