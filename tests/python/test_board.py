@@ -81,7 +81,7 @@ def test_planes_and_pictures_show_the_position():
         (lambda: Variant("odd", "{ strat = 1 }"), "start"),
         (lambda: pyneutron.load_variants("missing.toml"), "missing.toml"),
         (lambda: pyneutron.parse_records("1. b1b4 c3c4"), "game 1, line 1"),
-        (lambda: pyneutron.read_records(DATA, encoding="klingon"), "unknown encoding"),
+        (lambda: pyneutron.read_records(DATA / "variants.toml", encoding="klingon"), "unknown encoding"),
     ],
 )
 def test_bad_input_names_its_cause(call, cause):
