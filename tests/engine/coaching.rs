@@ -220,7 +220,18 @@ fn nothing_is_won_in_a_game_that_the_move_limit_has_ended() {
         [puzzles(1, &[]), puzzles(240, &[]), puzzles(251, &[]), puzzles(251, &["--move-limit", "0"])],
         [1, 0, 0, 1]
     );
+    let unlimited = "[Variant neutreeko] [MoveLimit \"0\"] [FEN \"p4/5/1P3/2p2/Pp1P1 w p 251\"]\n*";
+    assert_eq!(run(&["puzzles", "-", "--variant", "neutreeko"], unlimited).lines.len(), 1);
     assert_eq!(reviewed("neutreeko", "p4/5/1P3/2p2/Pp1P1 w p 251\nd1e1", &[])[0]["mark"], Value::Null);
+}
+
+#[test]
+fn a_reviewed_game_names_the_limit_that_has_drawn_it() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("out.pgn");
+    run(&["review", "-", "--depth", "1", "--move-limit", "1", "--pgn", file.to_str().unwrap()], "b1b4 c3d2,b5a4");
+    let game = Record::read(&std::fs::read(file).unwrap()[..], Variant::Neutron).next().unwrap().unwrap();
+    assert_eq!((game.move_limit(), game.result.to_string()), (Some(1), "1/2-1/2".to_owned()));
 }
 
 #[test]

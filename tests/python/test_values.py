@@ -113,6 +113,7 @@ def test_an_engine_works_in_a_forked_child(tmp_path, monkeypatch):
     # The checker has threads too, and a new data folder has it check the proof again.
     won, proof = Board("neutron", "pp3/1pPp1/3*p/3P1/1P1PP b n 8"), tmp_path / "won.proof"
     engine.solve(won, proof=proof)
+    assert engine.solve(won, using=str(proof)).turns == 1
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert in_child(lambda: Engine(proof_file=proof).search(won, depth=1)).score.mate() == 1
 
