@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "LEVEL", default_value_t = 8)]
     #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(Engine::MAX_SKILL_LEVEL)))]
     skill: u8,
-    /// Makes the engine's choices below full strength repeat; 0 leaves them to chance
+    /// Makes the engine's choices below full strength repeat; 0 leaves them to chance, except with --depth or --nodes
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Pose the puzzles of this file, as `neutron puzzles` writes it, instead of playing a game

@@ -8,7 +8,7 @@ use super::dialect::Dialect;
 use crate::engine::Engine;
 use crate::rules::variants::Catalog;
 use crate::rules::{History, Ruleset, Variant};
-use crate::system::text::excerpt;
+use crate::system::text::{excerpt, printable};
 
 /// The options that the command line can set. They become the listed defaults.
 #[derive(Clone)]
@@ -64,7 +64,7 @@ enum Kind {
     Variant,
     Spin(usize, RangeInclusive<usize>, fn(usize) -> Setting),
     Check(bool, fn(bool) -> Setting),
-    Path(fn(Option<PathBuf>) -> Setting),
+    Path(Option<PathBuf>, fn(Option<PathBuf>) -> Setting),
     Button(fn(bool) -> Setting),
 }
 
@@ -84,11 +84,11 @@ fn options(defaults: &Defaults, dialect: Dialect) -> Vec<(&'static str, Kind)> {
         ("Move Limit", Kind::Spin(move_limit, 0..=1_000_000, |limit| Setting::MoveLimit(limit as u32))),
         ("Skill Level", Kind::Spin(full_skill, 0..=full_skill, |level| Setting::SkillLevel(level as u8))),
         ("Seed", Kind::Spin(0, 0..=i32::MAX as usize, |seed| Setting::Seed(seed as u64))),
-        ("Variant Path", Kind::Path(Setting::VariantPath)),
-        ("Eval File", Kind::Path(Setting::EvalFile)),
-        ("Table Path", Kind::Path(Setting::TablePath)),
+        ("Variant Path", Kind::Path(defaults.catalog.path().map(PathBuf::from), Setting::VariantPath)),
+        ("Eval File", Kind::Path(None, Setting::EvalFile)),
+        ("Table Path", Kind::Path(None, Setting::TablePath)),
         ("Use Tables", Kind::Check(true, Setting::UseTables)),
-        ("Proof File", Kind::Path(Setting::ProofFile)),
+        ("Proof File", Kind::Path(None, Setting::ProofFile)),
         ("Use Prover", Kind::Check(true, Setting::UseProver)),
         ("Clear Hash", Kind::Button(Setting::ClearHash)),
     ]
@@ -106,7 +106,10 @@ pub fn list(defaults: &Defaults, catalog: &Catalog, dialect: Dialect) -> impl It
                 format!("spin default {default} min {} max {}", range.start(), range.end())
             }
             Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Path(_) => format!("string default {EMPTY}"),
+            Kind::Path(None, _) => format!("string default {EMPTY}"),
+            Kind::Path(Some(path), _) => {
+                "string default ".chars().chain(path.to_string_lossy().chars().map(printable)).collect()
+            }
             Kind::Button(_) => "button".to_owned(),
         };
         format!("option name {name} type {details}")
@@ -128,7 +131,7 @@ pub fn parse(defaults: &Defaults, name: &str, value: &str) -> Result<Setting, St
             setting(number.ok_or_else(|| refused(format!("from {} to {}", range.start(), range.end())))?)
         }
         Kind::Check(_, setting) => setting(switch()?),
-        Kind::Path(setting) => setting((!is_empty).then(|| value.into())),
+        Kind::Path(_, setting) => setting((!is_empty).then(|| value.into())),
         // A button takes no value, but some GUIs send it one as if it were a check box.
         Kind::Button(setting) => setting(switch() != Ok(false)),
     })

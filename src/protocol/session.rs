@@ -117,9 +117,12 @@ impl Session {
                 self.text.add(&literal);
                 Ok(())
             }
-            (Command::Job(job), game) => out.respond(
-                job.and_then(|job| job.run(&mut self.engine, game.as_ref().ok_or(NO_POSITION)?, control, &out)),
-            ),
+            (Command::Job(job), game) => {
+                self.engine.set_move_overhead(self.margin.least);
+                out.respond(
+                    job.and_then(|job| job.run(&mut self.engine, game.as_ref().ok_or(NO_POSITION)?, control, &out)),
+                )
+            }
             (Command::ReadGames, _) => out.respond(mem::take(&mut self.text).games(self.variant, &self.catalog)),
             (Command::WritePgn, _) => out.respond(mem::take(&mut self.text).pgn(&self.catalog)),
             (Command::ReadTurns, game) => {

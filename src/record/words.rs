@@ -89,8 +89,7 @@ pub fn squares_in(word: &str) -> usize {
         ['a'..='h' | 'A'..='H', '0'..='9', ref rest @ ..] => !rest.first().is_some_and(char::is_ascii_digit),
         _ => false,
     };
-    // A piece's letter and a file may come before the first, or the piece's name.
-    let may_begin = |&first: &usize| first <= 2 || piece(&String::from_iter(&letters[..first])).is_some();
+    // A piece's letter and a file may come before the first.
     let places: Vec<usize> = (0..letters.len()).filter(|&at| is_square(at)).collect();
-    if places.len() > 1 || places.first().is_some_and(may_begin) { places.len() } else { 0 }
+    if places.len() > 1 || places.first().is_some_and(|&first| first <= 2) { places.len() } else { 0 }
 }

@@ -172,3 +172,31 @@ fn a_seed_repeats_timed_choices_and_varies_the_others() {
     assert_eq!(moves(0, "go depth 1"), moves(0, "go depth 1"));
     assert_ne!(moves(1, "go depth 1"), moves(2, "go depth 1"));
 }
+
+#[test]
+fn a_job_keeps_off_the_protocols_input() {
+    for job in ["results", "explore"] {
+        let ended = talk(format!("job {job} {{\"files\":[\"-\"]}}\n"));
+        assert!(
+            ended.lines[0].contains("cannot read standard input") && ended.lines[1] == "response none",
+            "{ended:?}"
+        );
+    }
+}
+
+#[test]
+fn a_job_on_a_clock_keeps_back_the_move_overhead() {
+    let setup = "setoption name Variant value neutron45\nsetoption name Move Overhead value 10000";
+    let ended = talk(format!("{setup}\njob search {{\"clock\":10000}}\n"));
+    assert!(ended.starting("response")[0].contains("\"depth\":1,"), "{ended:?}");
+}
+
+#[test]
+fn the_listed_defaults_keep_the_game_of_the_command_line() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/variants.toml");
+    let greeting = crate::process::run(&["--variant-path", file], "ugi\n");
+    assert_eq!(
+        greeting.starting("option name Variant Path"),
+        [format!("option name Variant Path type string default {file}")]
+    );
+}

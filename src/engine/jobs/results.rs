@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Job, JobError};
 use crate::engine::Engine;
 use crate::record::Numbering;
-use crate::record::collection::{CollectionError, Explored, GameFiles, Notice, Results, add_up, explore};
+use crate::record::collection::{
+    CollectionError, Explored, GameFiles, Notice, Results, add_up, explore, without_standard_input,
+};
 use crate::rules::History;
 use crate::search::Control;
 use crate::stats::Sprt;
@@ -20,6 +22,7 @@ const MOST_NOTICES: usize = 100;
 #[serde(default, deny_unknown_fields)]
 pub struct ResultsRequest {
     /// PGN, Abstract Play's JSON or typed games.
+    #[serde(deserialize_with = "without_standard_input")]
     pub files: Vec<PathBuf>,
     /// A file of more variants that the games may name.
     pub variant_path: Option<PathBuf>,

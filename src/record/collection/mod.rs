@@ -13,7 +13,7 @@ use std::io;
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub(crate) use add_up::add_up;
 pub use explore::{Explored, ExploredTurn, GameCounts};
@@ -32,7 +32,8 @@ use crate::system::text::{excerpt, shortened};
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GameFiles {
-    /// `-` is standard input.
+    /// `-` is standard input, which JSON may not ask for.
+    #[serde(deserialize_with = "without_standard_input")]
     pub files: Vec<PathBuf>,
     /// A file of more variants that the games may name.
     pub variant_path: Option<PathBuf>,
@@ -40,6 +41,12 @@ pub struct GameFiles {
     pub white_rank: Numbering,
     /// A label such as `latin1`. The default is UTF-8.
     pub encoding: Option<String>,
+}
+
+/// In the protocol it carries the commands.
+pub(crate) fn without_standard_input<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<PathBuf>, D::Error> {
+    let files = Vec::<PathBuf>::deserialize(json)?;
+    if files.contains(&"-".into()) { Err(de::Error::custom("a job cannot read standard input")) } else { Ok(files) }
 }
 
 /// What the user should be told about some games.
