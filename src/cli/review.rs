@@ -63,7 +63,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         record.warnings.iter().for_each(|warning| note(format_args!("warning: game {number}: {warning}")));
         let game = args.thinking.move_limit.apply(record.history());
         let outcome = game.outcome();
-        record.note_move_limit(&game);
+        if outcome != record.history().outcome() {
+            record.set_tag("MoveLimit", game.move_limit());
+        }
         if let Some(recorded) = record.settle_result(outcome) {
             let found = record.result;
             note(format_args!("warning: game {number} is recorded as {recorded}, but its turns lead to {found}"));

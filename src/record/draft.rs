@@ -92,6 +92,7 @@ impl Draft {
             return self.note_fault(line, Fault::ManyTags);
         }
         if !self.is_pgn() {
+            self.record.result = GameResult::Unfinished;
             self.notes.clear();
         }
         let key = name.to_ascii_lowercase();

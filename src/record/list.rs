@@ -201,7 +201,7 @@ fn read_moves(start: Position, moves: &str) -> Result<Branch, Fault> {
 fn read_into(branch: &mut Branch, moves: &str) -> Result<(), Fault> {
     let mut lexer = Lexer::default();
     let mut tokens = lexer.tokens(moves, false)?;
-    mark_ending(&mut tokens);
+    mark_ending(&mut tokens, moves);
     tokens.iter().try_for_each(|token| branch.take(token, 0)).map_err(|error| error.fault)?;
     lexer.open().map_or(Ok(()), |open| Err(Fault::Unclosed(open)))
 }

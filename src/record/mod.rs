@@ -146,7 +146,9 @@ impl Record {
     pub fn of(game: &History) -> Self {
         let mut record =
             Self { turns: game.moves().iter().copied().map(AnnotatedMove::new).collect(), ..Self::new(game.start()) };
-        record.note_move_limit(game);
+        if game.move_limit() != History::DEFAULT_MOVE_LIMIT {
+            record.set_tag("MoveLimit", game.move_limit());
+        }
         record.settle_result(game.outcome());
         record
     }
@@ -162,13 +164,6 @@ impl Record {
     /// The number in the `MoveLimit` tag, where 0 is no limit.
     pub fn move_limit(&self) -> Option<u32> {
         self.tag("MoveLimit")?.trim().parse().ok()
-    }
-
-    /// Sets that tag, if the game has another limit than the record would give it.
-    pub fn note_move_limit(&mut self, game: &History) {
-        if game.move_limit() != self.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT) {
-            self.set_tag("MoveLimit", game.move_limit());
-        }
     }
 
     fn played_past_draw(&self) -> Option<String> {

@@ -25,6 +25,7 @@ pub fn kind_of(line: &str, tokens: &[Token], in_game: bool, is_move: impl Fn(&st
         ([], [Token::Number { value, dots: 1.. }, rest @ ..]) => {
             first_stranger.is_none() || in_game && *value < 1000 || *value == 1 && rest.len() == 1
         }
+        ([], _) if in_game && tokens.iter().filter(|token| is_joined_step(token)).count() > 1 => true,
         ([], _) => {
             let has_result = tokens.iter().any(|token| matches!(token, Token::Result(_)));
             first_stranger.is_none() && has_result || !tokens.iter().any(|token| matches!(token, Token::Word { .. }))
@@ -40,6 +41,14 @@ pub fn kind_of(line: &str, tokens: &[Token], in_game: bool, is_move: impl Fn(&st
 
 fn step(token: &Token) -> Option<&str> {
     if let Token::Step { text, .. } = token { Some(text) } else { None }
+}
+
+/// Such as `neutron-d2`.
+fn is_joined_step(token: &Token) -> bool {
+    let Token::Word { text, .. } = token else { return false };
+    let letters = words::letters(text);
+    let (name, square) = letters.split_at(letters.len().saturating_sub(2));
+    words::piece(&String::from_iter(name)).is_some() && squares_in(&String::from_iter(square)) == 1
 }
 
 fn is_diagram(line: &str, tokens: &[&Token]) -> bool {
@@ -92,12 +101,12 @@ fn is_plain_word(token: &Token) -> bool {
 }
 
 /// Turns the words at the end of a line into a comment, if they close the game or are a remark on the step before them.
-pub fn mark_ending(tokens: &mut Vec<Token>) {
+pub fn mark_ending(tokens: &mut Vec<Token>, line: &str) {
     let is_text = |token: &Token| matches!(token, Token::Word { .. });
     let end =
         tokens.iter().rposition(|token| !matches!(token, Token::Result(_) | Token::Comment(_))).map_or(0, |at| at + 1);
     let start = tokens[..end].iter().rposition(|token| !is_text(token)).map_or(0, |at| at + 1);
-    if let Some(ending) = ending_of(&tokens[start..end]) {
+    if let Some(ending) = ending_of(&tokens[start..end], line) {
         let words = Token::Comment(spelled(&tokens[start..end]));
         tokens.splice(start..end, [words, Token::ClosingWords(ending)]);
     } else if let [.., Token::Step { comma: false, .. } | Token::Glyph(_)] = tokens[..start]
@@ -110,8 +119,10 @@ pub fn mark_ending(tokens: &mut Vec<Token>) {
     }
 }
 
-pub fn ending_of(tokens: &[Token]) -> Option<ClosingWords> {
+/// `line` is the one that they end. If it is a question, it decides nothing.
+pub fn ending_of(tokens: &[Token], line: &str) -> Option<ClosingWords> {
     let texts =
         tokens.iter().filter_map(|token| if let Token::Word { text, .. } = token { Some(text.as_str()) } else { None });
     words::ending(&texts.collect::<Vec<_>>())
+        .map(|ending| if line.ends_with('?') { ClosingWords::Unclear } else { ending })
 }

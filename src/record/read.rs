@@ -27,6 +27,7 @@ pub struct Reader<R> {
     draft: Draft,
     ready: VecDeque<Result<Record, ReadError>>,
     closed_at: u64,
+    results_first: bool,
     ended: bool,
 }
 
@@ -35,7 +36,16 @@ impl<R: BufRead> Reader<R> {
     pub fn new(input: R, variant: Ruleset, catalog: &Catalog, numbering: Numbering) -> Self {
         let context = Context { variant, catalog: catalog.clone(), numbering };
         let (lines, draft) = (LineReader::new(input), Draft::new(&context));
-        Self { lines, context, lexer: Lexer::default(), draft, ready: VecDeque::new(), closed_at: 0, ended: false }
+        Self {
+            lines,
+            context,
+            lexer: Lexer::default(),
+            draft,
+            ready: VecDeque::new(),
+            closed_at: 0,
+            results_first: false,
+            ended: false,
+        }
     }
 
     /// The bytes up to the end of the last line that closed a game with its result.
@@ -116,6 +126,11 @@ impl<R: BufRead> Reader<R> {
             self.draft.variant = Some((name, self.lines.number));
             return Ok(());
         }
+        if let Some(result) = tags::typed_result(bare).filter(|_| self.has_results_first()) {
+            self.next_typed_game();
+            self.draft.record.result = result;
+            return Ok(());
+        }
         if let Some(from_start) = find_start(bare) {
             let variant = self.draft.ruleset().ok().filter(|_| !self.draft.has_begun()).unwrap_or(self.context.variant);
             let split = split_start(variant, from_start).inspect_err(|_| self.next_typed_game())?;
@@ -141,8 +156,8 @@ impl<R: BufRead> Reader<R> {
                 return self.movetext(comment);
             }
             LineKind::Prose => {
-                match prose::ending_of(&tokens)
-                    .filter(|&ending| ending != ClosingWords::Unclear && self.draft.has_begun() && !line.contains('?'))
+                match prose::ending_of(&tokens, line)
+                    .filter(|&ending| ending != ClosingWords::Unclear && self.draft.has_begun())
                 {
                     Some(ending) => {
                         self.draft.take(Token::Comment(line.to_owned()), self.lines.number);
@@ -182,31 +197,34 @@ impl<R: BufRead> Reader<R> {
         if began_outside {
             prose::take_preamble(&mut tokens);
         }
-        prose::mark_ending(&mut tokens);
+        prose::mark_ending(&mut tokens, line);
         // The comments that follow a result on its line are about the game that it ends.
         if let Some(last) = tokens.iter().rposition(|token| !matches!(token, Token::Comment(_)))
             && matches!(tokens[last], Token::Result(_))
+            && self.lexer.open().is_none()
         {
             tokens[last..].rotate_left(1);
         }
         for token in tokens {
             match token {
-                Token::Result(result) => self.take_result(result),
+                Token::Result(result) => self.close(result),
                 token => self.draft.take(token, self.lines.number),
             }
         }
         Ok(())
     }
 
-    /// It ends the game, unless it stands in a typed game's heading.
-    fn take_result(&mut self, result: GameResult) {
-        let draft = &mut self.draft;
-        draft.take_result(result);
-        let has_heading = self.closed_at == 0 || draft.variant.is_some() || !draft.notes.is_empty();
-        if draft.has_begun() || draft.is_pgn() || !has_heading {
-            self.closed_at = self.lines.offset;
-            self.ready.extend(mem::replace(draft, Draft::new(&self.context)).finish());
-        }
+    fn close(&mut self, result: GameResult) {
+        self.draft.take_result(result);
+        self.closed_at = self.lines.offset;
+        self.ready.extend(mem::replace(&mut self.draft, Draft::new(&self.context)).finish());
+    }
+
+    /// Whether a line such as `Result: 1-0` is about the game that follows it. The first game of the text decides that.
+    fn has_results_first(&mut self) -> bool {
+        let is_heading = !self.draft.is_pgn() && !self.draft.has_begun();
+        self.results_first |= is_heading && self.closed_at == 0;
+        self.results_first && !self.draft.is_pgn() && (is_heading || self.draft.after_gap)
     }
 
     fn fail(&mut self, fault: Fault) {

@@ -1,5 +1,7 @@
 //! Tags, as PGN has them and as people type them.
 
+use super::GameResult;
+
 /// The tags that are taken without quotes. Anything else in brackets may be a title.
 const KNOWN: [&str; 12] = [
     "variant",
@@ -64,6 +66,12 @@ pub fn typed_variant(line: &str) -> Option<String> {
     ["variant", "variante", "wariant"].iter().find(|known| known.eq_ignore_ascii_case(word))?;
     let is_lone_word = rest.starts_with(char::is_whitespace) && rest.split_whitespace().count() == 1;
     rest.trim_start().strip_prefix([':', '=', '-', '–']).or(is_lone_word.then_some(rest)).map(unquoted)
+}
+
+/// The result in a line such as `Result: 1-0`.
+pub fn typed_result(line: &str) -> Option<GameResult> {
+    let (word, rest) = line.split_once(':')?;
+    GameResult::parse(rest.trim()).filter(|_| word.trim().eq_ignore_ascii_case("result"))
 }
 
 /// Whether a line that does not begin with a tag is a faulty one, or has one that must not be passed over.

@@ -250,6 +250,8 @@ fn closing_words_give_the_result() {
         (" and White wins", white),
         ("\n2. draw agreed", GameResult::Draw),
         ("\nDraw?\nNo.", GameResult::Unfinished),
+        (" Draw?", GameResult::Unfinished),
+        ("\nWhite resigns (why?)", black),
         ("\nWhite wins a tempo", GameResult::Unfinished),
         ("\nBlack wins\na3e3,a5d2", GameResult::Unfinished),
     ] {
@@ -264,8 +266,10 @@ fn a_headings_result_holds_unless_the_turns_give_another() {
     assert_eq!(summary("[Result \"1-0\"]\n1. c3a3,c1c4 0-1"), ("0-1".to_owned(), 1));
     assert_eq!(summary("Variant: bobail\nResult: 1-0\n1. b1b4"), ("1-0".to_owned(), 0));
     assert_eq!(only("Club final\nResult: 1-0\n1. c3a3,c1c4").unwrap().tag("Event"), Some("Club final"));
-    let after_an_echo = read("1. c3a3,c1c4 1-0\nResult: 1-0\n\n1. c3a3,c1c4").pop().unwrap();
-    assert_eq!(after_an_echo.unwrap().result, GameResult::Unfinished);
+    let results = |text: &str| Vec::from_iter(read(text).into_iter().map(|game| game.unwrap().result.to_string()));
+    assert_eq!(results("One\nResult: 1-0\n1. c3a3,c1c4\n\nTwo\nResult: 0-1\n1. c3a3,c1c4"), ["1-0", "0-1"]);
+    assert_eq!(results("1. c3a3,c1c4 1-0\nGood game\nResult: 1-0\n\n1. c3a3,c1c4"), ["1-0", "*"]);
+    assert_eq!(results("Match score\n1-0\n\n1. c3a3,c1c4\nWhite resigns"), ["0-1"]);
 }
 
 #[test]
@@ -278,6 +282,7 @@ fn comments_around_a_game_stay_with_it() {
 #[test]
 fn a_turn_joined_to_its_pieces_names_is_not_skipped() {
     assert!(!only("1. c3a3,c1c4\nneutron-e3 pawn-d2").is_ok_and(|game| game.turns.len() < 2));
+    assert_eq!(only("Neutron-A1 league\n1. c3a3,c1c4").unwrap().turns.len(), 1);
 }
 
 /// Random turns with random things said of them, and variations down to `depth`.
