@@ -20,7 +20,8 @@ use crate::stats::Sprt;
 use crate::system::output::keep_apart;
 use crate::system::shard::Shard;
 
-const REPEATS: &str = "the openings have run out; games are being repeated, and make the statistics no surer";
+const REPEATS: &str = "many pairs of games repeat earlier ones, and add no evidence; more openings would help";
+const MOSTLY_REPEATS: &str = "the sequential test has ended undecided, since most pairs of games repeat earlier ones";
 
 /// The repeated pairs that a sequential test always puts up with.
 const MOST_REPEATS: u64 = 50;
@@ -168,6 +169,9 @@ impl Match {
     /// Call it once.
     pub fn play(&mut self, mut tell: impl FnMut(News)) -> Result<(), Error> {
         let outcome = self.play_games(&mut tell);
+        if self.is_test_over() && self.results().sprt.is_some_and(|test| test.accepted.is_none()) {
+            tell(News::Warning(MOSTLY_REPEATS.into()));
+        }
         self.stop_flag().store(true, Relaxed);
         self.show(if self.is_open() { MatchState::Interrupted } else { MatchState::Finished }, &mut tell);
         outcome

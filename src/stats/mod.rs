@@ -55,12 +55,11 @@ impl Estimate {
         Self::weighed(pairs, 1.0, singles)
     }
 
-    /// The same, where a pair counts as `weight` of one.
+    /// The same, where a pair is only `weight` of one as evidence. That widens the intervals, and moves no estimate.
     fn weighed(pairs: Pentanomial, weight: f64, singles: [u64; 3]) -> Self {
-        let (pairs, singles) = (pairs.map(|count| weight * count as f64), singles.map(|count| count as f64));
         // Each kind of sample, with its games, its points and how often it came up.
         let kinds = (0..).zip(pairs).map(|kind| (2.0, kind)).chain((0..).zip(singles).map(|kind| (1.0, kind)));
-        let kinds = kinds.map(|(games, (half_points, count))| (games, f64::from(half_points) / 2.0, count));
+        let kinds = kinds.map(|(games, (half_points, count))| (games, f64::from(half_points) / 2.0, count as f64));
         let sum = |term: &dyn Fn(f64, f64) -> f64| {
             kinds.clone().map(|(games, points, count)| count * term(games, points)).sum::<f64>()
         };
@@ -68,8 +67,9 @@ impl Estimate {
         let mean = sum(&|_, points| points) / games;
         let squares = sum(&|games, points| (points - games * mean).powi(2));
         // Samples that all ended alike say nothing about the spread.
-        let error = if squares > 0.0 { squares.sqrt() / games } else { f64::NAN };
-        let pair_deviation = error * (games / 2.0).sqrt();
+        let pair_deviation = if squares > 0.0 { (squares / games / 2.0).sqrt() } else { f64::NAN };
+        let evidence = sum(&|games, _| if games > 1.0 { games * weight } else { games });
+        let error = pair_deviation / (evidence / 2.0).sqrt();
         Self {
             elo: elo(mean),
             low: elo(mean - Z95 * error),

@@ -151,10 +151,10 @@ fn games_that_make_doubtful_statistics_get_a_warning() {
     };
     assert_eq!(warnings(&format!("{ODDS} --games 2 --opening-turns 0 --pgn a.pgn")), "");
     let copies = warnings(&format!("{ODDS} --games 6 --opening-turns 0 --variant bobail --pgn b.pgn"));
-    assert_eq!(copies.matches("the openings have run out").count(), 1);
+    assert_eq!(copies.matches("repeat earlier ones").count(), 1);
     folder.write("tiny.toml", "[tiny]\nstart = 'ppp/3/1*1/3/PPP w p 1'");
     let tiny = format!("{ODDS} --games 40 --opening-turns 2 --variant-path tiny.toml");
-    assert!(warnings(&format!("{tiny} --variant tiny")).contains("the openings have run out"));
+    assert!(warnings(&format!("{tiny} --variant tiny")).contains("repeat earlier ones"));
     assert_eq!(warnings(&tiny), "warning: the game is neutron; --variant chooses one of the file's\n");
     assert!(warnings("results a.pgn b.pgn").contains("unlike games of new are added up"));
 }
