@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DataFile, Sample, TrainError};
 use crate::eval::{Layout, Network};
-use crate::system::output::{OutputError, OutputFile, OutputProblem, Replace};
+use crate::system::output::{OutputError, OutputFile, OutputProblem, Replace, keep_apart};
 
 const VERSION: u32 = 1;
 const RECORD: &str = "run.json";
@@ -64,8 +64,7 @@ impl WorkFolder {
     pub fn open(path: &Path, subject: RunSubject, layout: Layout) -> Result<Self, TrainError> {
         let folder = Self { path: path.to_owned(), subject, layout };
         // The order matters: a leader that is just beginning writes the record before these.
-        let taken = [Role::Start, Role::Latest, Role::Best].map(|role| folder.network_path(role));
-        let taken = taken.into_iter().chain([path.join(RECENT)]).find(|path| path.exists());
+        let taken = folder.state_files().into_iter().find(|path| path.exists());
         if let (None, Some(taken)) = (folder.record()?, taken) {
             return Err(TrainError::file(
                 taken,
@@ -74,6 +73,19 @@ impl WorkFolder {
         }
         fs::create_dir_all(path.join(INCOMING)).map_err(|error| TrainError::file(path, error))?;
         Ok(folder)
+    }
+
+    /// Fails if `output` is one of the run's own files, which every generation rewrites.
+    pub fn keep_out(&self, output: &Path) -> Result<(), TrainError> {
+        let own = self.state_files().into_iter().chain([self.path.join(RECORD)]).collect::<Vec<_>>();
+        let own = Vec::from_iter(own.iter().map(|path| ("the run's", Some(path.as_path()))));
+        keep_apart(&own, &[("the output", Some(output))]).map_err(|error| TrainError::file(&self.path, error))
+    }
+
+    /// All that a run keeps, apart from its record.
+    fn state_files(&self) -> [PathBuf; 4] {
+        let [start, latest, best] = [Role::Start, Role::Latest, Role::Best].map(|role| self.network_path(role));
+        [start, latest, best, self.path.join(RECENT)]
     }
 
     /// The right to write the record, which makes this process the leader. `None` while another has it.

@@ -147,6 +147,7 @@ fn what_cannot_be_trained_is_refused_at_once_and_nothing_is_destroyed() {
         ("--variant seven --output blank.nnue", "is a network for the 6x6 game"),
         ("--variant seven --from blank.nnue", "and not for seven"),
         ("--variant six --output missing/six.nnue", "missing/six.nnue"),
+        ("--variant six --work . --output best.nnue", "are the same file"),
     ] {
         let ended = run(&home, &format!("train --time 600 {arguments}"), "");
         assert!(ended.status == Some(1) && ended.errors.contains(cause), "{arguments}: {ended:?}");

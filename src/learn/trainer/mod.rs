@@ -120,6 +120,7 @@ impl Training<'_> {
         self.refuse_decided_game()?;
         self.destination.claim(layout)?;
         let folder = WorkFolder::open(&self.work, self.start.subject(&self.position), layout)?;
+        folder.keep_out(&self.destination.path)?;
         let player = |_| SelfPlayer::new(&self.start.network, Rng::from_rng(&mut rand::rng()));
         let players = (0..self.threads).map(player).collect::<Result<_, _>>()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
