@@ -50,12 +50,17 @@ pub struct Dataset<'a> {
 
 impl Dataset<'_> {
     /// The numbers of the shard's files, among the first `files`, that are still to be made. It fails if any of the
-    /// `files` is there from a run with other settings.
+    /// `files` is there from a run with other settings, or is cut short.
     pub fn missing(&self, files: u32, shard: Shard) -> Result<Vec<u32>, TrainError> {
         let settings = self.settings();
         for path in (0..files).map(|number| self.path(number)).filter(|path| path.exists()) {
-            if DataFile::read_settings(&path).map_err(|error| TrainError::file(&path, error))? != settings {
+            let (made_with, samples) = DataFile::read_summary(&path).map_err(|error| TrainError::file(&path, error))?;
+            if made_with != settings {
                 let problem = "it was made with other settings or by an earlier release; choose another seed or folder";
+                return Err(TrainError::file(path, problem));
+            }
+            if samples != self.positions as u64 {
+                let problem = format!("it has {samples} positions, not {}; delete it, and run again", self.positions);
                 return Err(TrainError::file(path, problem));
             }
         }

@@ -78,18 +78,21 @@ impl DataFile {
         all.filter(|all| !all.samples.is_empty()).ok_or_else(empty)
     }
 
-    /// The settings of a file, without reading its samples.
-    pub(super) fn read_settings(path: &Path) -> Result<u64, DataError> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(32).read_to_end(&mut bytes)?;
-        split(&bytes).map(|(_, settings, _)| settings).ok_or(DataError::Foreign)
+    /// The settings of a file and how many whole samples it has, without reading those.
+    pub(super) fn read_summary(path: &Path) -> Result<(u64, u64), DataError> {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        let size = file.metadata()?.len();
+        file.take(32).read_to_end(&mut bytes)?;
+        let (header, settings, rest) = split(&bytes).ok_or(DataError::Foreign)?;
+        let body = size.saturating_sub((bytes.len() - rest.len()) as u64);
+        Ok((settings, body / sample_size(header.layout) as u64))
     }
 
     /// `None` unless the bytes are whole, valid samples.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let (Header { layout, unseen_holes, .. }, settings, body) = split(bytes)?;
         let board = (0..layout.ranks).map(|rank| ((1 << layout.files) - 1) << (8 * rank)).sum::<u64>();
-        let samples = body.chunks(8 * layout.planes + 4).map(|record| {
+        let samples = body.chunks(sample_size(layout)).map(|record| {
             let (planes, &[a, b, c, d]) = record.split_at_checked(8 * layout.planes)? else { return None };
             let mut view = View { planes: Default::default(), anchor: u16::from_le_bytes([a, b]).into() };
             for (number, (plane, &bytes)) in view.planes.iter_mut().zip(planes.as_chunks().0).enumerate() {
@@ -111,6 +114,11 @@ impl DataFile {
         }
         bytes
     }
+}
+
+/// Its planes, its anchor and its label.
+fn sample_size(layout: Layout) -> usize {
+    8 * layout.planes + 4
 }
 
 /// The header, the settings and the samples' bytes.

@@ -71,6 +71,16 @@ fn files_made_with_other_settings_are_neither_kept_as_ones_own_nor_replaced() {
 }
 
 #[test]
+fn a_file_that_was_cut_short_does_not_count_as_done() {
+    let dir = tempfile::tempdir().unwrap();
+    generate(dir.path(), &[]);
+    let (whole, folder) = (files(dir.path()).remove(1), dir.path().to_str().unwrap());
+    fs::write(dir.path().join("neutron-1-00001.data"), &whole[..whole.len() - 1]).unwrap();
+    let ended = run(&["data", "generate", folder, "--files", "3", "--positions", "300", "--nodes", "100"], "");
+    assert!(ended.status == Some(1) && ended.errors.contains("00001.data: it has 299 positions, not 300"), "{ended:?}");
+}
+
+#[test]
 fn a_network_is_fitted_to_a_folder_and_the_same_seed_gives_the_same_one() {
     let dir = tempfile::tempdir().unwrap();
     generate(dir.path(), &[]);
