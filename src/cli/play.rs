@@ -68,7 +68,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     sitting.engine.set_seed(args.seed);
     args.thinking.knowledge.prepare(&mut sitting.engine, variant);
     if let Some(file) = &args.puzzles {
-        return quiz::run(file, variant, &mut sitting.engine, &sitting.search, &mut sitting.out);
+        return quiz::run(
+            file,
+            variant,
+            args.thinking.move_limit,
+            &mut sitting.engine,
+            &sitting.search,
+            &mut sitting.out,
+        );
     }
     writeln!(sitting.out, "You play {} in {variant} against skill level {}.", sitting.human, args.skill)?;
     writeln!(sitting.out, "{}\n{}{COMMANDS}", rules(variant), sitting.example())?;

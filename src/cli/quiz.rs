@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use super::common::{EncodingArg, ensure_variant, warn_about};
+use super::common::{EncodingArg, MoveLimitArg, ensure_variant, warn_about};
 use super::drawing;
 use super::thinking::think;
 use neutron::engine::Engine;
@@ -28,6 +28,7 @@ enum Reply {
 pub fn run(
     file: &Path,
     variant: Ruleset,
+    move_limit: MoveLimitArg,
     engine: &mut Engine,
     search: &SearchRequest,
     out: &mut impl Write,
@@ -42,25 +43,24 @@ pub fn run(
     let (mut solved, mut tried) = (0, 0);
     writeln!(out, "Find the one turn that works. Type it, or hint, skip or quit.")?;
     for (number, puzzle) in (1..).zip(&puzzles) {
-        let position = puzzle.game.position();
+        let game = move_limit.apply(puzzle.game.clone());
+        let position = game.position();
         let task = puzzle.comment.as_ref().map_or(String::new(), |comment| format!(" {}.", shortened(comment, 200)));
         writeln!(out, "\nPuzzle {number} of {}. {} to move.{task}", puzzles.len(), position.side_to_move())?;
-        drawing::draw(out, &puzzle.game)?;
+        drawing::draw(out, &game)?;
         let mut line_of = |turn: Move| {
             let request = SearchRequest { searchmoves: vec![turn.to_string()], ..search.clone() };
-            let searched = think(engine, &puzzle.game, &request);
+            let searched = think(engine, &game, &request);
             if !puzzle.best.contains(&turn) {
                 return format!("{} ({})", beginning(&searched.best.pv), searched.best.words);
             }
             // The task has said what the solution is worth, and a line that is not the shortest would contradict it.
             match searched.exact {
                 true => beginning(&searched.best.pv),
-                false => {
-                    engine.shortest_win(&puzzle.game, turn).map_or(turn.to_string(), |line| beginning(&line.moves))
-                }
+                false => engine.shortest_win(&game, turn).map_or(turn.to_string(), |line| beginning(&line.moves)),
             }
         };
-        match ask(&puzzle.game, puzzle.best[0], out)? {
+        match ask(&game, puzzle.best[0], out)? {
             Reply::Quit => break,
             Reply::Turn(turn) if puzzle.best.contains(&turn) => {
                 writeln!(out, "Right: {}", line_of(turn))?;

@@ -13,7 +13,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
-use crate::process::{Process, command, run};
+use crate::process::{Process, command, own_engine, run};
 
 fn review(engine: &mut Engine, game: &History, depth: u32) -> Vec<ReviewedTurn> {
     let request = ReviewRequest { depth: Some(depth), nodes: Some(3000), ..ReviewRequest::default() };
@@ -21,9 +21,8 @@ fn review(engine: &mut Engine, game: &History, depth: u32) -> Vec<ReviewedTurn> 
 }
 
 fn small_engine() -> Engine {
-    let mut engine = Engine::new().unwrap();
+    let mut engine = own_engine();
     engine.set_hash(1).unwrap();
-    engine.set_table_path(None);
     engine
 }
 
@@ -269,6 +268,17 @@ fn the_quiz_shows_a_solution_as_long_as_its_task_says() {
     let quiz = run(&["play", "--variant", "bobail", "--depth", "4", "--puzzles", file.to_str().unwrap()], "skip\n");
     let solution = quiz.lines.iter().find_map(|line| line.split_once("The solution: ")).unwrap().1;
     assert_eq!(solution.split(' ').count(), 6, "{solution}");
+}
+
+#[test]
+fn the_quiz_judges_a_turn_under_the_move_limit() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("start.epd");
+    std::fs::write(&file, "ppppp/5/2*2/5/PPPPP w p bm b1b4;").unwrap();
+    for (limit, is_lost) in [("250", true), ("2", false)] {
+        let quiz = run(&["play", "--depth", "9", "--move-limit", limit, "--puzzles", file.to_str().unwrap()], "a1b2\n");
+        assert_eq!(quiz.lines.iter().any(|line| line.contains("Black wins")), is_lost, "{quiz:?}");
+    }
 }
 
 #[test]

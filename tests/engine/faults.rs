@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 
 use neutron::Variant;
 
-use crate::process::{Process, after, command, talk};
+use crate::process::{Process, after, command, own_engine, talk};
 
 const OPEN_GAME: &str = "setoption name Variant value neutron45\n";
 const WON: &str = "position fen pp3/1pPp1/3*p/3P1/1P1PP b n 8\n";
@@ -163,10 +163,10 @@ fn a_closed_output_is_a_quiet_exit() {
 
 #[test]
 fn a_panic_in_the_observer_calls_off_the_other_threads() {
-    use neutron::{Control, Engine, History, Limits, Variant};
+    use neutron::{Control, History, Limits, Variant};
 
     let search = std::thread::spawn(|| {
-        let mut engine = Engine::new().unwrap();
+        let mut engine = own_engine();
         engine.set_threads(2).unwrap();
         engine.search_with(
             &History::new(Variant::NeutralKing.start()),

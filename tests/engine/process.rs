@@ -16,6 +16,13 @@ pub fn command(args: &[&str]) -> Command {
     command
 }
 
+/// An engine in this process that is out of their reach too.
+pub fn own_engine() -> neutron::Engine {
+    let mut engine = neutron::Engine::new().unwrap();
+    engine.set_table_path(None);
+    engine
+}
+
 pub fn command_for(program: &Path) -> Command {
     let mut command = Command::new(program);
     command.envs(["HOME", "XDG_DATA_HOME"].map(|name| (name, env!("CARGO_TARGET_TMPDIR"))));

@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
+use crate::process::own_engine;
 use crate::solving::solve;
 
 fn solved(engine: &mut Engine, game: &History, every_turn: bool) -> SolveResult {
@@ -14,7 +15,7 @@ fn solved(engine: &mut Engine, game: &History, every_turn: bool) -> SolveResult 
 }
 
 fn without_tables() -> Engine {
-    let mut engine = Engine::new().unwrap();
+    let mut engine = own_engine();
     engine.set_use_tables(false);
     engine
 }
@@ -27,7 +28,7 @@ fn played(start: Position, turns: &str) -> History {
 
 #[test]
 fn near_the_move_limit_the_search_agrees_with_the_table() {
-    let (mut knowing, mut searching) = (Engine::new().unwrap(), without_tables());
+    let (mut knowing, mut searching) = (own_engine(), without_tables());
     let (mut rng, mut results) = (Xoshiro256PlusPlus::seed_from_u64(3), [0; 2]);
     for round in 0..24 {
         let mut position = Variant::Neutreeko.start();
@@ -67,7 +68,7 @@ fn a_repetition_that_the_turns_have_set_up_is_a_draw() {
     // A table's draw stays one.
     let game =
         played(Variant::Neutreeko.start(), "d5e5 c4d5 c2c1 d1e1 e5e2 b1b4 b5d3 e1c3 c1c2 c3e1 c2c1 e1c3 c1c2 c3e1");
-    assert!(solved(&mut Engine::new().unwrap(), &game, false).exact);
+    assert!(solved(&mut own_engine(), &game, false).exact);
 }
 
 fn small(name: &str) -> [&str; 4] {
@@ -89,7 +90,7 @@ fn a_small_game_is_solved_whole_without_being_asked() {
 #[test]
 fn the_library_proves_a_small_games_draw_and_then_plays_from_the_solution() {
     let start = Catalog::parse("[slim]\nstart = 'ppp/3/1*1/3/PPP w n'\ngoal = 'far'").unwrap().find("slim").unwrap();
-    let (game, mut engine) = (History::new(start.start()), Engine::new().unwrap());
+    let (game, mut engine) = (History::new(start.start()), own_engine());
     let stopped = Control::default();
     stopped.stop();
     assert!(!engine.solve_with(&game, &Limits::default(), &stopped, |_| {}).unwrap().exact);

@@ -1,13 +1,13 @@
 //! The engine with a table, that of the game with two pawns a side.
 
-use neutron::{Engine, History, Limits, Move, Position, Score, Variant};
+use neutron::{History, Limits, Move, Position, Score, Variant};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::process::{Ended, after, run, talk};
+use crate::process::{Ended, after, own_engine, run, talk};
 
 /// Neither the built-in values nor the tests' small table have it.
 const PAST_THE_OPENING: &str = "pPPpP/1P2P/5/4*/1pp1p b n 12";
@@ -148,7 +148,7 @@ fn twice_seen(rng: &mut Xoshiro256PlusPlus) -> Option<History> {
 #[test]
 fn repetitions_never_put_a_worse_outcome_first_or_make_an_exact_value_false() {
     let (dir, mut rng) = (tables(), Xoshiro256PlusPlus::seed_from_u64(1));
-    let (mut engine, mut prover) = (Engine::new().unwrap(), Engine::new().unwrap());
+    let (mut engine, mut prover) = (own_engine(), own_engine());
     engine.set_table_path(Some(dir.path().to_owned()));
     prover.set_use_tables(false);
     let mut limits = Limits::default();

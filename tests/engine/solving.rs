@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use neutron::{Engine, History, Limits, Position, Score, Variant};
+use neutron::{History, Limits, Position, Score, Variant};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
-use crate::process::{Process, after, command_for, run, talk};
+use crate::process::{Process, after, command_for, own_engine, run, talk};
 
 /// Black wins this on 7×7, too deeply for `go mate`.
 pub const DEEP_WIN: &str = "p1ppppp/7/7/P6/7/1p*3P/PPP1P1P b n 2";
@@ -164,7 +164,7 @@ fn a_timed_search_ends_on_the_provers_win() {
 
 #[test]
 fn white_keeps_a_proved_win_on_seven_by_seven_to_the_end() {
-    let (mut white, mut black) = (Engine::new().unwrap(), Engine::new().unwrap());
+    let (mut white, mut black) = (own_engine(), own_engine());
     let (mut rng, mut glance) = (Xoshiro256PlusPlus::seed_from_u64(7), Limits::default());
     glance.nodes = Some(500);
     black.set_use_tables(false);

@@ -4,12 +4,11 @@ use neutron::engine::jobs::{Job, PuzzlesRequest, SearchRequest, SearchResult};
 use neutron::rules::variants::parse_definition;
 use neutron::{Control, Engine, History, Ruleset, Score, Variant};
 
-use crate::process::{run, talk};
+use crate::process::{own_engine, run, talk};
 
 fn engine() -> Engine {
-    let mut engine = Engine::new().unwrap();
+    let mut engine = own_engine();
     engine.set_hash(1).unwrap();
-    engine.set_table_path(None);
     engine
 }
 

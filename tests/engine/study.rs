@@ -3,7 +3,7 @@
 use neutron::{Color, Engine, History, Limits, Position, Record, Variant};
 use serde_json::{Value, json};
 
-use crate::process::{after, talk};
+use crate::process::{after, own_engine, talk};
 
 fn responses(input: impl AsRef<[u8]>) -> Vec<Value> {
     let ended = talk(input);
@@ -45,7 +45,7 @@ fn a_game_that_cannot_be_written_is_refused_with_the_cause() {
 fn a_proof_is_walked_to_its_end_against_the_longest_defence() {
     let mut turns: Vec<String> = Vec::new();
     let mut position = Variant::Neutron7.start();
-    let mut engine = Engine::new().unwrap();
+    let mut engine = own_engine();
     while position.outcome().is_none() {
         let answer = engine.solve(&History::new(position), &Limits::default()).unwrap();
         let win = answer.win.unwrap();
@@ -73,7 +73,7 @@ fn every_job_ends_in_one_response_even_if_it_is_stopped() {
 fn a_puzzle_is_of_the_grade_asked_for() {
     let puzzle = &responses("setoption name Variant value neutreeko\npuzzle seed 5 minturns 5 maxturns 7\n")[0];
     let position = Position::from_fen(Variant::Neutreeko, puzzle["fen"].as_str().unwrap()).unwrap();
-    let (turn, value) = Engine::new().unwrap().probe_moves(&position).unwrap().unwrap()[0];
+    let (turn, value) = own_engine().probe_moves(&position).unwrap().unwrap()[0];
     assert!(puzzle["bestmove"] == turn.to_string() && matches!(value, neutron::Value::Win(5..=7)), "{puzzle}");
 }
 
@@ -88,13 +88,13 @@ fn a_loss_from_the_abridged_proof_is_no_shorter_than_the_best_defence() {
 #[test]
 fn solving_leaves_nothing_for_another_variant_and_keeps_to_its_limits() {
     let game = |variant| History::new(Position::from_fen(variant, "ppppp/1P3/2*2/5/P1PPP b n 1").unwrap());
-    let (mut used, mut limits) = (Engine::new().unwrap(), Limits::default());
+    let (mut used, mut limits) = (own_engine(), Limits::default());
     used.set_use_tables(false);
     limits.nodes = Some(100);
     assert!(used.solve(&game(Variant::Neutron), &limits).unwrap().nodes < 300);
     limits.nodes = Some(5000);
     let lines = |engine: &mut Engine| engine.search(&game(Variant::Bobail), &limits).lines;
-    let mut fresh = Engine::new().unwrap();
+    let mut fresh = own_engine();
     fresh.set_use_tables(false);
     assert_eq!(lines(&mut used), lines(&mut fresh));
 

@@ -1,14 +1,14 @@
 //! What `review` teaches, and the puzzles.
 
-use neutron::{Engine, History, Limits, Move, Position, Record, Score, Variant};
+use neutron::{History, Limits, Move, Position, Record, Score, Variant};
 use serde_json::{Value, json};
 
-use crate::process::run;
+use crate::process::{own_engine, run};
 
 const ANNOTATED: &str = include_str!("../data/records/annotated.pgn");
 
 fn exact_values(position: Position) -> Vec<Score> {
-    let mut engine = Engine::new().unwrap();
+    let mut engine = own_engine();
     engine.set_multi_pv(999);
     engine.search(&History::new(position), &Limits::default()).lines.iter().map(|line| line.score).collect()
 }
@@ -36,7 +36,7 @@ fn a_review_keeps_the_users_tree_and_adds_its_own_lines() {
 fn lesser_marks_are_those_of_the_exact_distances_and_need_no_table() {
     // Each player makes the worst turn that keeps the result.
     let mut game = History::new(Position::from_fen(Variant::Neutreeko, "p4/5/1P3/2p2/Pp1P1 w p 1").unwrap());
-    let mut table = Engine::new().unwrap();
+    let mut table = own_engine();
     while game.outcome().is_none() && game.moves().len() < 12 {
         let turns = table.probe_moves(&game.position()).unwrap().unwrap();
         let result = |turn: &(Move, neutron::Value)| turn.1.cmp(&neutron::Value::Draw);

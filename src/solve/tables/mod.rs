@@ -26,7 +26,7 @@ use crate::system::cpu::{Cpu, with_cpu};
 
 /// Where tables are unless the user says otherwise. `None` if the system knows no data folder for this user.
 pub fn default_dir() -> Option<PathBuf> {
-    Some(dirs::data_local_dir()?.join("neutron").join("tables"))
+    crate::system::data_folder("tables")
 }
 
 /// Where the table of a 5×5 game is in a folder.
