@@ -61,9 +61,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             }
         };
         record.warnings.iter().for_each(|warning| note(format_args!("warning: game {number}: {warning}")));
-        let game = args.thinking.move_limit.apply(record.history());
+        let game = record.history();
+        let under_own_limit = game.outcome();
+        let game = args.thinking.move_limit.apply(game);
         let outcome = game.outcome();
-        if outcome != record.history().outcome() {
+        if outcome != under_own_limit {
             record.set_tag("MoveLimit", game.move_limit());
         }
         if let Some(recorded) = record.settle_result(outcome) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Context;
 use indicatif::{DecimalBytes, HumanCount};
 
-use super::common::{EngineArgs, PositionArgs, Side, hash_parser, threads_parser};
+use super::common::{EngineArgs, MoveLimitArg, PositionArgs, Side, hash_parser, threads_parser};
 use super::files::keep_apart;
 use super::knowledge::KnowledgeArgs;
 use super::proof::written;
@@ -86,15 +86,13 @@ pub struct SolverArgs {
     threads: Option<usize>,
     #[command(flatten)]
     knowledge: KnowledgeArgs,
-    /// A Neutron game is drawn when the move number passes this; 0 means never
-    #[arg(long, value_name = "N", default_value_t = History::DEFAULT_MOVE_LIMIT)]
-    move_limit: u32,
+    #[command(flatten)]
+    move_limit: MoveLimitArg,
 }
 
 impl SolverArgs {
     pub fn set_up(&self, position: &PositionArgs) -> anyhow::Result<(History, Engine)> {
-        let mut game = position.game()?;
-        game.set_move_limit(self.move_limit);
+        let game = self.move_limit.apply(position.game()?);
         let mut engine = self.knowledge.engine(EngineArgs { threads: 1, hash: SEARCH_HASH })?;
         self.knowledge.prepare(&mut engine, game.position().ruleset());
         Ok((game, engine))

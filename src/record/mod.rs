@@ -153,10 +153,16 @@ impl Record {
         record
     }
 
-    /// The game with all its turns played, under its own [move limit](Self::move_limit) if it has one.
-    pub fn history(&self) -> History {
+    /// The game before its first turn, under its own [move limit](Self::move_limit) if it has one.
+    pub fn beginning(&self) -> History {
         let mut history = History::new(self.start);
         history.set_move_limit(self.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT));
+        history
+    }
+
+    /// The same with all its turns played.
+    pub fn history(&self) -> History {
+        let mut history = self.beginning();
         self.turns.iter().for_each(|turn| history.push(turn.mv));
         history
     }

@@ -126,7 +126,8 @@ impl<R: BufRead> Reader<R> {
             self.draft.variant = Some((name, self.lines.number));
             return Ok(());
         }
-        if let Some(result) = tags::typed_result(bare).filter(|_| self.has_results_first()) {
+        if let Some(result) = tags::typed_result(bare).filter(|_| self.is_in_heading()) {
+            self.results_first = true;
             self.next_typed_game();
             self.draft.record.result = result;
             return Ok(());
@@ -221,10 +222,13 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// Whether a line such as `Result: 1-0` is about the game that follows it. The first game of the text decides that.
-    fn has_results_first(&mut self) -> bool {
-        let is_heading = !self.draft.is_pgn() && !self.draft.has_begun();
-        self.results_first |= is_heading && self.closed_at == 0;
-        self.results_first && !self.draft.is_pgn() && (is_heading || self.draft.after_gap)
+    fn is_in_heading(&self) -> bool {
+        let is_before_turns = !self.draft.has_begun();
+        let can_be = match self.results_first {
+            true => is_before_turns || self.draft.after_gap,
+            false => is_before_turns && self.closed_at == 0,
+        };
+        can_be && !self.draft.is_pgn()
     }
 
     fn fail(&mut self, fault: Fault) {

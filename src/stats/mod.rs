@@ -5,8 +5,8 @@
 //! ```
 //! use neutron::stats::Estimate;
 //!
-//! // No losses, 10 draws and 10 wins, each from an opening of its own.
-//! assert_eq!(Estimate::with_singles([0; 5], [0, 10, 10]).elo.round(), 191.0);
+//! // 10 pairs scored 1 point, and 10 scored 2.
+//! assert_eq!(Estimate::new([0, 0, 10, 0, 10]).elo.round(), 191.0);
 //! ```
 
 pub(crate) mod ratings;
@@ -47,15 +47,11 @@ pub struct Estimate {
 impl Estimate {
     /// From pairs of games.
     pub fn new(pairs: Pentanomial) -> Self {
-        Self::with_singles(pairs, [0; 3])
+        Self::weighed(pairs, 1.0, [0; 3])
     }
 
-    /// From pairs of games, and the losses, draws and wins among games that have no partner.
-    pub fn with_singles(pairs: Pentanomial, singles: [u64; 3]) -> Self {
-        Self::weighed(pairs, 1.0, singles)
-    }
-
-    /// The same, where a pair is only `weight` of one as evidence. That widens the intervals, and moves no estimate.
+    /// From pairs of games, and the losses, draws and wins among games that have no partner. A pair is only `weight`
+    /// of one as evidence, which widens the intervals and moves no estimate.
     fn weighed(pairs: Pentanomial, weight: f64, singles: [u64; 3]) -> Self {
         // Each kind of sample, with its games, its points and how often it came up.
         let kinds = (0..).zip(pairs).map(|kind| (2.0, kind)).chain((0..).zip(singles).map(|kind| (1.0, kind)));

@@ -9,7 +9,7 @@ use super::turn::{Move, wrapped};
 use neutron::engine::jobs::ReviewResult;
 use neutron::record::is_free_tag;
 use neutron::system::text::excerpt;
-use neutron::{AnnotatedMove, GameResult, History, Position, Variation};
+use neutron::{AnnotatedMove, GameResult, Position, Variation};
 
 /// A game with its tags, comments and variations. `str()` gives its PGN.
 #[pyclass(module = "pyneutron")]
@@ -61,9 +61,7 @@ impl Record {
 
     /// The position before the first turn.
     fn board(&self) -> Board {
-        let mut game = History::new(self.record.start);
-        game.set_move_limit(self.record.history().move_limit());
-        Board(game)
+        Board(self.record.beginning())
     }
 
     /// A board with the whole main line played.

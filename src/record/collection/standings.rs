@@ -41,7 +41,8 @@ pub struct Standings {
 struct Played {
     /// White's.
     half_points: usize,
-    fingerprint: u64,
+    /// Only our own games have one.
+    fingerprint: Option<u64>,
 }
 
 impl Standings {
@@ -75,10 +76,10 @@ impl Standings {
         }
         self.white.add(half_points, forfeit);
 
-        let played = Played { half_points, fingerprint: fingerprint(game) };
+        let played = Played { half_points, fingerprint: is_ours(game).then(|| fingerprint(game)) };
         let ([white, black], partner) = (self.places(game), self.pair_up(game, played));
-        let is_copy = |other: Played| !self.fingerprints.insert(played.fingerprint.wrapping_add(other.fingerprint));
-        let is_repeated = is_ours(game) && partner.is_some_and(is_copy);
+        let fingerprints = partner.and_then(|other| other.fingerprint).zip(played.fingerprint);
+        let is_repeated = fingerprints.is_some_and(|(one, other)| !self.fingerprints.insert(one.wrapping_add(other)));
         let partner = partner.map(|other| other.half_points);
         // In the other game of the pair, this game's Black had White.
         for (places, own, other) in
