@@ -186,6 +186,13 @@ pub fn find(catalog: &Catalog, name: &str) -> Ruleset {
     catalog.find(name).unwrap_or_else(|error| bad_usage(format!("{error}{hint}")))
 }
 
+/// A variants file without `--variant` is likely to be a slip.
+pub fn warn_if_unchosen(variant: Ruleset, catalog: &Catalog) {
+    if catalog.path().is_some() && variant == Variant::default().into() {
+        note(format!("warning: the game is {variant}; --variant chooses one of the file's"));
+    }
+}
+
 #[derive(clap::Args)]
 pub struct VariantArg {
     /// The game [default: neutron]
@@ -223,12 +230,10 @@ impl VariantArg {
         Ok(())
     }
 
-    /// The same where nothing else can name a game, so that a file without `--variant` is likely to be a slip.
+    /// As [`Self::read`], where nothing else can name a game.
     pub fn read_only_game(&self) -> anyhow::Result<(Ruleset, Catalog)> {
         let (variant, catalog) = self.read()?;
-        if catalog.path().is_some() && variant == Variant::default().into() {
-            note(format!("warning: the game is {variant}; --variant chooses one of the file's"));
-        }
+        warn_if_unchosen(variant, &catalog);
         Ok((variant, catalog))
     }
 }

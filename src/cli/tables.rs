@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::common::{CatalogArg, VariantName, find, threads_parser};
+use super::common::{CatalogArg, VariantName, find, threads_parser, warn_if_unchosen};
 use super::streams::{even_if_closed, note};
 
 use neutron::engine::wording::texts;
@@ -93,7 +93,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0)).build()?;
     threads.install(|| match &args.command {
         Command::Build(args) => {
-            build(&dir, variant.unwrap_or(Variant::Neutron.into()), args).map(|()| ExitCode::SUCCESS)
+            let variant = variant.unwrap_or(Variant::default().into());
+            warn_if_unchosen(variant, &catalog);
+            build(&dir, variant, args).map(|()| ExitCode::SUCCESS)
         }
         Command::Verify(args) => for_each_table(&dir, variant, |table| verify(table, args)),
         Command::Info(_) => for_each_table(&dir, variant, info),
