@@ -11,7 +11,7 @@ use crate::rules::Variant;
 pub fn run_record(bytes: &[u8]) {
     let (dir, layout) = (tempfile::tempdir().unwrap(), Layout::of(Variant::Neutron.into()));
     std::fs::write(dir.path().join("run.json"), bytes).unwrap();
-    let subject = RunSubject { rules: "rules".into(), position: "position".into(), from: "from".into() };
+    let subject = RunSubject { rules: "rules".into(), position: "position".into() };
     let Ok(folder) = WorkFolder::open(dir.path(), subject, layout) else { return };
     let record = folder.record().unwrap().unwrap();
     let plan = Plan::new(layout, Duration::from_secs(1), 1, record.core_seconds);

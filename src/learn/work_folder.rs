@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{DataFile, Sample, TrainError};
 use crate::eval::{Layout, Network};
+use crate::rules::Position;
+use crate::system::digest::short_digest;
 use crate::system::output::{OutputError, OutputFile, OutputProblem, Replace, keep_apart};
 
 const VERSION: u32 = 1;
@@ -20,13 +22,11 @@ const INCOMING: &str = "incoming";
 /// The latest samples, with which a run goes on.
 const RECENT: &str = "recent.data";
 
-/// What tells one run from another.
+/// What a run learns.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunSubject {
     pub rules: String,
     pub position: String,
-    /// The network that it began with, as the user chose it.
-    pub from: String,
 }
 
 /// How far a run has come.
@@ -35,6 +35,8 @@ pub struct RunRecord {
     version: u32,
     #[serde(flatten)]
     subject: RunSubject,
+    /// The digests of the network that it began with, and of each that has been its best.
+    lineage: Vec<u64>,
     pub generations: u64,
     pub positions: u64,
     /// Those of the network that it began with are included.
@@ -59,7 +61,24 @@ pub struct WorkFolder {
     layout: Layout,
 }
 
+impl RunSubject {
+    pub fn of(position: &Position) -> Self {
+        Self { rules: position.ruleset().identity(), position: position.to_string() }
+    }
+}
+
 impl WorkFolder {
+    /// The folder in `parent` of the run that has had this network, or else a new one.
+    pub fn find(parent: &Path, subject: &RunSubject, network: &Network) -> PathBuf {
+        let has_had_it = |path: &PathBuf| {
+            let folder = Self { path: path.clone(), subject: subject.clone(), layout: network.layout };
+            folder.record().ok().flatten().is_some_and(|record| record.has_had(network))
+        };
+        let name = short_digest(format!("{}\n{}\n{}", subject.rules, subject.position, digest(network)).as_bytes());
+        let mut folders = fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path());
+        folders.find(has_had_it).unwrap_or_else(|| parent.join(format!("{name:016x}")))
+    }
+
     /// Makes the folder if need be, and refuses one that holds anything else than this run.
     pub fn open(path: &Path, subject: RunSubject, layout: Layout) -> Result<Self, TrainError> {
         let folder = Self { path: path.to_owned(), subject, layout };
@@ -110,17 +129,17 @@ impl WorkFolder {
             VERSION if record.core_seconds < 0.0 => format!("that has lasted {} seconds", record.core_seconds),
             VERSION if theirs == ours => return Ok(Some(record)),
             VERSION if theirs.rules != ours.rules => format!("of other rules, {}", theirs.rules),
-            VERSION if theirs.position != ours.position => format!("from another position, {}", theirs.position),
-            VERSION => format!("that began with another network ({})", theirs.from),
+            VERSION => format!("from another position, {}", theirs.position),
             version => format!("in format version {version}, and this program reads version {VERSION}"),
         };
         Err(TrainError::file(&self.path, format!("it holds a run {problem}; name another work folder")))
     }
 
-    pub fn new_record(&self, core_seconds: f64) -> RunRecord {
+    pub fn new_record(&self, start: &Network, core_seconds: f64) -> RunRecord {
         RunRecord {
             version: VERSION,
             subject: self.subject.clone(),
+            lineage: vec![digest(start)],
             generations: 0,
             positions: 0,
             core_seconds,
@@ -178,9 +197,21 @@ impl WorkFolder {
 }
 
 impl RunRecord {
+    pub fn has_had(&self, network: &Network) -> bool {
+        self.lineage.contains(&digest(network))
+    }
+
+    pub fn add_best(&mut self, network: &Network) {
+        self.lineage.push(digest(network));
+    }
+
     pub fn save(&self, file: &OutputFile) -> Result<(), OutputError> {
         file.write_with(|file| Ok(serde_json::to_writer_pretty(file, self)?))
     }
+}
+
+fn digest(network: &Network) -> u64 {
+    short_digest(&network.to_bytes())
 }
 
 fn save(path: &Path, bytes: &[u8]) -> Result<(), TrainError> {

@@ -2,7 +2,7 @@
 //! a gain goes on with the run until it has one.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread;
 use std::time::Duration;
@@ -33,6 +33,11 @@ fn home() -> TempDir {
     blank[24 + weights..].fill(0);
     fs::write(home.path().join("blank.nnue"), blank).unwrap();
     home
+}
+
+fn trained_folder(home: &TempDir) -> PathBuf {
+    let data = home.path().join(if cfg!(target_os = "macos") { "Library/Application Support" } else { "" });
+    data.join("neutron/networks")
 }
 
 fn command_in(home: &TempDir, line: &str) -> Command {
@@ -70,7 +75,7 @@ fn saved_generations(home: &TempDir, least: u64) -> u64 {
 }
 
 #[test]
-fn a_run_learns_and_never_replaces_a_stronger_network() {
+fn a_run_learns_and_replaces_only_a_network_of_its_own() {
     let home = home();
     let result = train_until_stronger(&home, &format!("{BLANK_RUN} --output six.nnue"));
     assert_eq!((&result["network"], &result["written"]), (&"six.nnue".into(), &true.into()));
@@ -78,9 +83,10 @@ fn a_run_learns_and_never_replaces_a_stronger_network() {
     let learned = fs::read(home.path().join("six.nnue")).unwrap();
     assert_ne!(learned, fs::read(home.path().join("blank.nnue")).unwrap());
 
-    // Another run, too short to learn anything, has only the blank network to offer.
-    let short = "train --variant six --from blank.nnue --time 0.001 --work other --output six.nnue --json";
-    assert_eq!(train(&home, short)["written"], false);
+    let short = |more: &str| format!("train --variant six --time 0.001 --json {more}");
+    let refused = run(&home, &short("--from blank.nnue --work other --output six.nnue"), "");
+    assert!(refused.status == Some(1) && refused.errors.contains("another run's network"), "{refused:?}");
+    assert_eq!(train(&home, &short("--from six.nnue --output six.nnue"))["work"], result["work"]);
     assert_eq!(fs::read(home.path().join("six.nnue")).unwrap(), learned);
 }
 
@@ -92,8 +98,7 @@ fn the_engine_finds_a_trained_network_by_the_rules_and_says_so() {
     assert_eq!(says("seven"), "info string playing seven with the built-in network");
 
     let six = neutron::Catalog::read(&home.path().join("variants.toml")).unwrap().find("six").unwrap();
-    let folder = home.path().join(if cfg!(target_os = "macos") { "Library/Application Support" } else { "" });
-    let path = eval::trained_path(&folder.join("neutron/networks"), six);
+    let path = eval::trained_path(&trained_folder(&home), six);
     let result = train(&home, "train --variant six --time 0.001 --json");
     assert_eq!((&result["written"], &result["in_use"], path.exists()), (&false.into(), &false.into(), false));
 
@@ -101,6 +106,25 @@ fn the_engine_finds_a_trained_network_by_the_rules_and_says_so() {
     assert_eq!(says("renamed"), format!("info string playing renamed with the trained network {}", path.display()));
     fs::write(&path, "damaged").unwrap();
     assert!(says("six").starts_with("info string error: cannot use "));
+}
+
+#[test]
+fn a_run_begins_with_the_network_that_it_is_given() {
+    let home = home();
+    let six = neutron::Catalog::read(&home.path().join("variants.toml")).unwrap().find("six").unwrap();
+    let began_with = |more: &str| {
+        let result = train(&home, &format!("train --variant six --time 0.001 --json{more}"));
+        fs::read(home.path().join(result["work"].as_str().unwrap()).join("start.nnue")).unwrap()
+    };
+    let (general, blank) = (eval::general_network(six).to_bytes(), fs::read(home.path().join("blank.nnue")).unwrap());
+    fs::write(home.path().join("general.nnue"), &general).unwrap();
+    assert!(began_with(" --from general.nnue --output general.nnue") == general && began_with("") == general);
+
+    fs::write(eval::trained_path(&trained_folder(&home), six), &blank).unwrap();
+    assert!(began_with("") == blank && began_with(" --from blank.nnue --output blank.nnue") == blank);
+    assert!(began_with(" --work named") == blank);
+    let refused = run(&home, "train --variant six --time 600 --work named --from none", "");
+    assert!(refused.status == Some(1) && refused.errors.contains("began with another network"), "{refused:?}");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::learn::{Destination, Start, TrainProgress, Training};
 use crate::rules::{History, Position, Ruleset};
 use crate::search::{Control, Score};
 use crate::solve::prover::ProofIndex;
-use crate::system::{self, digest::short_digest};
+use crate::system;
 
 /// Trains a network for the games that follow the game's last position. A request that is stopped keeps its work, and
 /// the same request goes on from there.
@@ -74,7 +74,7 @@ impl Job for TrainRequest {
         let start = self.start(engine, ruleset)?;
         let work = match &self.work {
             Some(work) => work.clone(),
-            None => data_folder("training")?.join(start.run_name(&position)),
+            None => start.work_folder(&data_folder("training")?, &position),
         };
         let destination = self.destination(ruleset)?;
 
@@ -121,21 +121,16 @@ impl TrainRequest {
             None => {
                 let choice = engine.searcher.networks.choose(ruleset);
                 let is_trained = choice.source != NetworkSource::General;
-                Ok(Start { network: choice.network, choice: "the engine's".to_owned(), is_trained })
+                Ok(Start { network: choice.network, is_chosen: false, is_trained })
             }
             Some(word) if word.as_os_str().eq_ignore_ascii_case("none") => {
                 let network = eval::general_network(ruleset);
                 let is_trained = network.layout() == Layout::CHESS;
-                Ok(Start { network, choice: "none".to_owned(), is_trained })
+                Ok(Start { network, is_chosen: true, is_trained })
             }
             Some(path) => {
                 let network = Network::read_for(path, ruleset).map_err(|error| unusable(path, error))?;
-                // A run that writes over the file that it began with is still the same run.
-                let choice = match self.output.as_deref().is_some_and(|output| output == path) {
-                    true => "its own output".to_owned(),
-                    false => format!("the file {:016x}", short_digest(&network.to_bytes())),
-                };
-                Ok(Start { network: Arc::new(network), choice, is_trained: true })
+                Ok(Start { network: Arc::new(network), is_chosen: true, is_trained: true })
             }
         }
     }

@@ -147,8 +147,10 @@ impl Leader {
         if margin.is_sure() && (!has_rival || leads()?.elo() > 0.0) {
             let beaten = std::mem::replace(&mut self.best, Arc::clone(&self.latest));
             self.record.elo = self.inherited_elo + margin.elo().round();
-            stretch.folder.save_network(Role::Best, &self.best)?;
+            // The record comes first, so that a kill leaves no network that the run would take for another's.
+            self.record.add_best(&self.best);
             self.record.save(&self.record_file)?;
+            stretch.folder.save_network(Role::Best, &self.best)?;
             stretch.deliver(&self.best, &beaten, until + self.plan.test_share() / 8.0)?;
         }
         Ok(())

@@ -18,7 +18,6 @@ use super::{Rng, Sample, TrainError};
 use crate::eval::{Layout, Network};
 use crate::rules::{History, Position};
 use crate::search::{Control, QuickSearcher, Score};
-use crate::system::digest::short_digest;
 use crate::system::output::{OutputError, OutputFile, OutputProblem, Replace};
 use leader::Leader;
 
@@ -31,15 +30,16 @@ const MAX_SAMPLES: usize = 1_000_000;
 pub struct Start {
     /// The network.
     pub network: Arc<Network>,
-    /// How the user chose it. Runs that differ in this are different runs.
-    pub choice: String,
+    /// Whether the user has asked for it, so that a run which has never had it will not do.
+    pub is_chosen: bool,
     /// Whether it has been trained on this game, and so is to be changed gently.
     pub is_trained: bool,
 }
 
 /// Where the best network is to go.
 pub struct Destination {
-    /// The file. A network that is there already is replaced only by a stronger one.
+    /// The file. A network that is there already is replaced only by a stronger one. Without a stand-in the file may be
+    /// any game's, so it must then be one of the run's own.
     pub path: PathBuf,
     /// The network that the engine uses while the file is missing, if the engine will use this file by itself.
     pub stand_in: Option<Arc<Network>>,
@@ -102,14 +102,9 @@ struct Stretch<'a> {
 }
 
 impl Start {
-    /// A name for the work folder of the run that begins so, which differs from any other run's.
-    pub fn run_name(&self, position: &Position) -> String {
-        let RunSubject { rules, position, from } = self.subject(position);
-        format!("{:016x}", short_digest([rules, position, from].join("\n").as_bytes()))
-    }
-
-    fn subject(&self, position: &Position) -> RunSubject {
-        RunSubject { rules: position.ruleset().identity(), position: position.to_string(), from: self.choice.clone() }
+    /// The work folder in `parent` for the games that follow `position`. A run that has had this network is gone on with.
+    pub fn work_folder(&self, parent: &Path, position: &Position) -> PathBuf {
+        WorkFolder::find(parent, &RunSubject::of(position), &self.network)
     }
 }
 
@@ -119,12 +114,34 @@ impl Training<'_> {
         let (began, layout) = (Instant::now(), Layout::of(self.position.ruleset()));
         self.refuse_decided_game()?;
         self.destination.claim(layout)?;
-        let folder = WorkFolder::open(&self.work, self.start.subject(&self.position), layout)?;
+        let folder = WorkFolder::open(&self.work, RunSubject::of(&self.position), layout)?;
         folder.keep_out(&self.destination.path)?;
+        self.refuse_other_networks(&folder)?;
         let player = |_| SelfPlayer::new(&self.start.network, Rng::from_rng(&mut rand::rng()));
         let players = (0..self.threads).map(player).collect::<Result<_, _>>()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         pool.install(|| Stretch { training: self, folder, began, players, observe }.run())
+    }
+
+    fn refuse_other_networks(&self, folder: &WorkFolder) -> Result<(), TrainError> {
+        // Before the record, to which a leader adds a network before it delivers it.
+        let named_output = self.destination.incumbent().filter(|_| self.destination.stand_in.is_none());
+        let record = self.record(folder)?;
+        if self.start.is_chosen && !record.has_had(&self.start.network) {
+            let problem = "it holds a run that began with another network; name another work folder";
+            return Err(TrainError::file(&self.work, problem));
+        }
+        if named_output.is_some_and(|network| !record.has_had(&network)) {
+            let problem = "it is another run's network, and would be overwritten; begin from it, or name another file";
+            return Err(TrainError::file(&self.destination.path, problem));
+        }
+        Ok(())
+    }
+
+    /// That of the run in the folder, or else of a new run.
+    fn record(&self, folder: &WorkFolder) -> Result<RunRecord, TrainError> {
+        let spent = if self.start.is_trained { Plan::TRAINED } else { 0.0 };
+        Ok(folder.record()?.unwrap_or_else(|| folder.new_record(&self.start.network, spent)))
     }
 
     fn refuse_decided_game(&self) -> Result<(), TrainError> {
@@ -252,8 +269,7 @@ impl Stretch<'_> {
     }
 
     fn record(&self) -> Result<RunRecord, TrainError> {
-        let spent = if self.training.start.is_trained { Plan::TRAINED } else { 0.0 };
-        Ok(self.folder.record()?.unwrap_or_else(|| self.folder.new_record(spent)))
+        self.training.record(&self.folder)
     }
 
     fn network(&self, role: Role) -> Result<Arc<Network>, TrainError> {

@@ -88,7 +88,7 @@ fn a_training_run_goes_on() {
         let copy = dir.path().join(file);
         fs::copy(released("third", "neutreeko").with_extension(copy.extension().unwrap()), copy).unwrap();
     }
-    let line = "train --variant neutreeko --from none --time 0.1 --threads 1 --work . --output new.nnue --json";
+    let line = "train --variant neutreeko --from start.nnue --time 0.1 --threads 1 --work . --output new.nnue --json";
     assert!(run(&dir, line).json()[0]["positions"].as_u64() >= Some(129_458));
 }
 
