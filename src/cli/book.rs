@@ -12,6 +12,7 @@ use super::common::{EncodingArg, NumberingArg, PositionArgs, game_files, threads
 use super::results::tell;
 use neutron::History;
 use neutron::arena::{Balance, BalancedOpenings, RandomLines, book_line, played_openings};
+use neutron::engine::wording::texts;
 use neutron::record::collection::Notice;
 
 const DEFAULT_COUNT: u32 = 100;
@@ -117,7 +118,7 @@ impl Args {
         count: u32,
     ) -> io::Result<u32> {
         let (mut out, start, variant) = (io::stdout(), game.start(), game.start().ruleset());
-        let turns: Vec<_> = game.moves().iter().map(ToString::to_string).collect();
+        let turns = texts(game.moves());
         let flags = [
             self.position.variant.catalog.file().1.map(|file| format!(" --variant-path {file:?}")),
             (start != variant.start()).then(|| format!(" --fen \"{start}\"")),

@@ -35,11 +35,15 @@ impl Record {
             withdraw(turn);
             let Some((mark, advice)) = review.mark.zip(review.advice.as_ref()) else { continue };
             let agrees = turn.glyphs.contains(&mark.glyph());
-            turn.glyphs.extend((!agrees).then_some(mark.glyph()));
+            if !agrees {
+                turn.glyphs.push(mark.glyph());
+            }
             let why = review.why.as_ref().map_or(String::new(), |why| format!("{why} "));
             turn.remark(&format!("{}{}. {why}{advice}.", SIGNATURES[usize::from(agrees)], review.words));
             turn.variations.push(variation(BETTER, &review.bestpv));
-            turn.variations.extend((review.pv.len() > 1).then(|| variation(REFUTATION, &review.pv)));
+            if review.pv.len() > 1 {
+                turn.variations.push(variation(REFUTATION, &review.pv));
+            }
         }
     }
 }

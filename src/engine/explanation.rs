@@ -198,7 +198,7 @@ impl Ending {
 
 /// The lanes by which the side to move can send the neutron to `winner`'s goal.
 fn lanes_to_goal(position: &Position, winner: Color) -> Vec<Vec<Square>> {
-    let scores = |turn: &Move| position.play(*turn).outcome().is_some_and(|outcome| outcome.winner == Some(winner));
+    let scores = |turn: &Move| position.play(*turn).winner() == Some(winner);
     let neutron_alone = |turn: &Move| position.neutron_due() && turn.paths().count() == 1;
     let turns = position.legal_moves().into_iter().filter(neutron_alone).filter(scores);
     turns.flat_map(Move::paths).map(|(from, to)| path(from, to)).collect()

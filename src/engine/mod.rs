@@ -301,7 +301,7 @@ impl Engine {
     }
 
     /// The same, steered by `control`. `observe` gets a report after every iteration but the last: one without
-    /// lines while a search for mate has found none, and none at all from a table, from a proof or below full skill.
+    /// lines while a search for mate has found none, and none below full skill. It may get none where the answer is known.
     pub fn search_with(
         &mut self,
         game: &History,
@@ -363,8 +363,8 @@ impl Engine {
         // A loss would be true only of the advised turn, so all the others are then searched too.
         let is_lost = |report: &Report| matches!(report.lines[0].score, Score::Loss(_));
         if let Some(turn) = self.proofs.advice(task) {
-            let (refuted, is_settled) = (AtomicBool::new(false), task.is_settled);
-            let advised = SearchTask { turns: &[turn], is_settled: &|| refuted.load(Relaxed) || is_settled(), ..*task };
+            let refuted = AtomicBool::new(false);
+            let advised = SearchTask { turns: &[turn], is_settled: &|| refuted.load(Relaxed), ..*task };
             let report = self.search_and_prove(&advised, &mut |report| match is_lost(report) {
                 true => refuted.store(true, Relaxed),
                 false => observe(report),
@@ -413,8 +413,10 @@ impl fmt::Debug for Engine {
 
 /// Fails unless `more` megabytes can be had towards a table of `megabytes`.
 fn check_free(megabytes: usize, more: usize) -> Result<(), EngineError> {
-    let short = memory::free().map(|bytes| (bytes >> 20) as usize).filter(|&free| more > free);
-    short.map_or(Ok(()), |free| Err(hash_error(megabytes, format!("only {free} MB of memory are free"))))
+    match memory::free().map(|bytes| (bytes >> 20) as usize) {
+        Some(free) if more > free => Err(hash_error(megabytes, format!("only {free} MB of memory are free"))),
+        _ => Ok(()),
+    }
 }
 
 fn hash_error(megabytes: usize, cause: impl ToString) -> EngineError {
@@ -430,7 +432,7 @@ fn turns_to_search(game: &History, limits: &Limits) -> Vec<Move> {
 /// The report on a position without a legal turn.
 fn finished(game: &History) -> Report {
     let position = game.position();
-    let score = match position.outcome().and_then(|outcome| outcome.winner) {
+    let score = match position.winner() {
         Some(winner) if winner == position.side_to_move() => Score::Win(0),
         Some(_) => Score::Loss(0),
         None => Score::Centipawns(0),

@@ -1,5 +1,6 @@
 //! What differs between UGI and UCI, and reports as lines.
 
+use crate::engine::wording::texts;
 use crate::search::{Report, Score};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +50,7 @@ impl Dialect {
         }
         let lines = (1..).zip(&report.lines).map(|(rank, line)| {
             let score = self.score(line.score) + if line.lower_bound { " lowerbound" } else { "" };
-            match line.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ") {
+            match texts(&line.moves).join(" ") {
                 pv if pv.is_empty() => format!("info depth 0 score {score}"),
                 pv => format!(
                     "info depth {depth} seldepth {selective_depth} multipv {rank} score {score} {counters} pv {pv}"

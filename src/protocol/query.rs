@@ -1,7 +1,8 @@
 //! Questions about the game, and their answers.
 
+use crate::engine::wording::texts;
 use crate::rules::variants::own_definition;
-use crate::rules::{Color, Family, History, Position, Ruleset};
+use crate::rules::{Color, Family, History, Ruleset};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Query {
@@ -62,10 +63,7 @@ impl Query {
             Self::Goal => if variant.has_far_goal() { "far" } else { "home" }.to_owned(),
             Self::Definition => or_none(own_definition(variant)),
             Self::Fen => or_none(position.map(|position| position.to_string())),
-            Self::Moves => {
-                let turns = position.iter().flat_map(Position::legal_moves);
-                turns.map(|turn| turn.to_string()).collect::<Vec<_>>().join(" ")
-            }
+            Self::Moves => position.map_or(String::new(), |position| texts(&position.legal_moves()).join(" ")),
         }
     }
 }

@@ -49,7 +49,6 @@ impl Text {
     pub fn turns(self, game: &History) -> Result<Value, String> {
         self.fault.map_or(Ok(()), Err)?;
         let (turns, step) = play_steps(game.position(), &self.text).map_err(|fault| fault.to_string())?;
-        let turns: Vec<String> = turns.iter().map(ToString::to_string).collect();
         Ok(json!({ "turns": turns, "step": step.map(|step| step.to_string()) }))
     }
 }

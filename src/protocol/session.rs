@@ -216,10 +216,9 @@ impl Session {
             }
             Setting::ProofFile(file) => {
                 self.engine.set_proof_file(file.as_deref())?;
-                self.engine
-                    .proof_ruleset()
-                    .map(|game| self.out.send(format_args!("info string using a proof of {game}")))
-                    .transpose()?;
+                if let Some(game) = self.engine.proof_ruleset() {
+                    self.out.send(format_args!("info string using a proof of {game}"))?;
+                }
             }
             Setting::UseProver(on) => self.engine.set_use_prover(on),
             Setting::ClearHash(true) => self.engine.clear(),
@@ -299,13 +298,15 @@ impl Session {
         if !go.ponder {
             self.margin.after_search(&position, &limits, limits.longest_search(game, margin), start.elapsed());
         }
-        report
-            .table_error
-            .as_ref()
-            .map(|error| self.out.error(format_args!("{error}; searched instead")))
-            .transpose()?;
-        report.exact.then(|| self.out.send("info string exact")).transpose()?;
-        report.no_win_within.map(|turns| self.out.send(dialect.no_win(turns))).transpose()?;
+        if let Some(error) = &report.table_error {
+            self.out.error(format_args!("{error}; searched instead"))?;
+        }
+        if report.exact {
+            self.out.send("info string exact")?;
+        }
+        if let Some(turns) = report.no_win_within {
+            self.out.send(dialect.no_win(turns))?;
+        }
         self.out.send(dialect.info(&report))?;
         Ok(Some(self.best_move(&report)))
     }

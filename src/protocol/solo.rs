@@ -95,7 +95,9 @@ impl Solo {
 
     fn work(&mut self) -> io::Result<()> {
         while !self.held.as_ref().is_some_and(Held::must_wait) {
-            self.held.take().map(|held| self.session.output().send(held.line)).transpose()?;
+            if let Some(held) = self.held.take() {
+                self.session.output().send(held.line)?;
+            }
             let Some(pending) = self.waiting.pop_front() else { break };
             pending.search.iter().for_each(|search| watch(search, self.is_raised));
             self.held = self.session.obey(pending)?;

@@ -52,7 +52,9 @@ impl Ruleset {
             Family::NeutralKing => {
                 rules.extend(CHESS);
                 rules.push("Pawns promote to rook, bishop or knight.");
-                rules.extend((!switches.double_step).then_some("They never step twice."));
+                if !switches.double_step {
+                    rules.push("They never step twice.");
+                }
                 rules.extend(
                     switches.ko.then_some("After a king move that took nothing, you may not move it straight back."),
                 );

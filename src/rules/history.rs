@@ -49,7 +49,9 @@ impl History {
     pub fn push(&mut self, turn: Move) {
         let next = self.position().play(turn);
         let count = self.occurrences.entry(next.key()).and_modify(|count| *count += 1).or_insert(1);
-        self.repeated.extend((*count == 2).then_some(next));
+        if *count == 2 {
+            self.repeated.push(next);
+        }
         self.positions.push(next);
         self.moves.push(turn);
     }

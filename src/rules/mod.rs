@@ -8,6 +8,7 @@ mod encoding;
 mod fen;
 pub(crate) mod geometry;
 mod history;
+mod json;
 pub(crate) mod keys;
 pub(crate) mod neutral_king;
 pub(crate) mod neutreeko;

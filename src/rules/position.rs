@@ -218,6 +218,10 @@ impl Position {
         Some(Outcome { winner: outcome.winner.map(|color| self.ruleset.recolor(color)), ..outcome })
     }
 
+    pub(crate) fn winner(&self) -> Option<Color> {
+        self.outcome()?.winner
+    }
+
     /// The board as lines of text with coordinates, rank 1 at the bottom.
     pub fn diagram(&self) -> String {
         let &Terrain { files, ranks, .. } = self.ruleset.terrain();

@@ -34,6 +34,6 @@ impl QuickSearcher {
         let mut report = with_cpu!(cpu => with_board!(&position.board, root => {
             Worker::new(cpu, &shared, &mut self.memory, false).deepen(root, MAX_DEPTH, &mut |_| {})
         }));
-        report.lines.pop().filter(|line| !line.moves.is_empty())
+        report.lines.pop()
     }
 }

@@ -13,7 +13,7 @@ impl<G: Evaluate + Hints + Tuned + TimeUse> Searchable for G {}
 pub trait Tuned {
     const TUNING: Tuning;
 
-    /// A constant, but in a build for tuning. That is for one game a process: the first that it searches.
+    /// `TUNING`. A build for tuning overrides it once, for the first game that the process searches.
     #[inline(always)]
     fn tuning() -> &'static Tuning {
         #[cfg(feature = "tune")]

@@ -55,7 +55,9 @@ pub fn fit(engines: usize, pairings: impl Iterator<Item = ([usize; 2], Tally)>, 
     for engine in 0..engines {
         let members = reach(&links, engine, &mut seen);
         members.iter().enumerate().for_each(|(place, &member)| seats[member] = (groups.len(), place));
-        groups.extend((!members.is_empty()).then(|| RatedGroup { size: members.len(), ..RatedGroup::default() }));
+        if !members.is_empty() {
+            groups.push(RatedGroup { size: members.len(), ..RatedGroup::default() });
+        }
     }
     for (engines, tally) in pairings {
         let pairing = Pairing { places: engines.map(|engine| seats[engine].1), tally, added_draw: 0.0 };

@@ -143,7 +143,9 @@ impl EngineSpec {
         }));
         words.extend(self.limits.nodes.map(|nodes| format!("nodes={nodes}")));
         words.extend(self.limits.depth.map(|depth| format!("depth={depth}")));
-        words.extend(self.ponder.then(|| "ponder=on".into()));
+        if self.ponder {
+            words.push("ponder=on".into());
+        }
         let mut options: Vec<_> = self.options.iter().map(|(name, value)| format!("option.{name}={value}")).collect();
         options.sort();
         [words, options].concat().join(" ")

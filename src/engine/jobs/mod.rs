@@ -19,11 +19,11 @@ mod puzzles;
 #[cfg(not(target_family = "wasm"))]
 mod results;
 mod review;
+mod score;
 mod search;
 mod solve;
 #[cfg(not(target_family = "wasm"))]
 mod train;
-mod values;
 
 use std::error::Error;
 use std::fmt;
@@ -50,7 +50,7 @@ use crate::system::text::{excerpt, shortened};
 
 /// Every job. A new one is a file in this folder and a line here.
 const JOBS: &[Entry] = &[
-    entry::<SearchRequest>(), //
+    entry::<SearchRequest>(),
     entry::<SolveRequest>(),
     entry::<AssessRequest>(),
     entry::<ReviewRequest>(),

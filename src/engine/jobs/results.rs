@@ -99,7 +99,9 @@ fn with_notices<T>(
             Notice::Warning(text) => (&mut warnings, text),
             Notice::Error(text) => (&mut errors, text),
         };
-        list.extend((list.len() < MOST_NOTICES).then_some(text));
+        if list.len() < MOST_NOTICES {
+            list.push(text);
+        }
     });
     match found {
         Ok(found) => Ok(FromFiles { found, warnings, errors }),

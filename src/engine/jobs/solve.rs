@@ -12,7 +12,7 @@ use crate::engine::solve::{Allowance, Checkpoints, Solver, Task, Tools, WholeGam
 use crate::engine::{Answer, Engine, TurnValue};
 use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position, Ruleset};
-use crate::search::{Control, Line};
+use crate::search::{Control, Line, MustStop};
 use crate::solve::proof::{Proof, ProofOutput};
 use crate::solve::prover::{Progress, Prover, Win};
 use crate::solve::trusted::TrustedFiles;
@@ -217,6 +217,19 @@ impl SolveRequest {
         reading.get_or_init(|| began_reading.elapsed());
 
         solver.search(&mut checkpoints, tell)?;
+        self.deliver(solver, checkpoints, output, is_stopped, tell)
+    }
+
+    /// Makes what was asked for out of a search that has ended, and keeps its work.
+    fn deliver(
+        &self,
+        mut solver: Solver,
+        mut checkpoints: Checkpoints,
+        output: Option<ProofOutput>,
+        is_stopped: MustStop,
+        tell: &mut Tell,
+    ) -> Result<(Answer, SolveProducts), JobError> {
+        let trusted = &TrustedFiles::of_user();
         let (mut answer, mut products) = (solver.answer(), SolveProducts::default());
         // A checkpoint that cannot be written must not cost the proof, so only the last failure counts.
         checkpoints.save(solver.tools.prover, answer.time).ok();
@@ -240,9 +253,12 @@ impl SolveRequest {
             _ => checkpoints.save(solver.tools.prover, solver.answer().time),
         };
         products.proof_positions = written.transpose()?;
-        match kept.map_err(|error| format!("the last checkpoint was not written: {error}")) {
-            Err(failure) if self.checkpoint.is_some() => return Err(JobError::failed(failure)),
-            kept => checkpoints.notes.extend(kept.err().map(|failure| format!("warning: {failure}"))),
+        if let Err(error) = kept {
+            let failure = format!("the last checkpoint was not written: {error}");
+            if self.checkpoint.is_some() {
+                return Err(JobError::failed(failure));
+            }
+            checkpoints.notes.push(format!("warning: {failure}"));
         }
         Ok((answer, SolveProducts { notes: checkpoints.notes, ..products }))
     }
@@ -269,19 +285,21 @@ impl SolveRequest {
     }
 
     pub(super) fn validate(&self) -> Result<(), JobError> {
-        let problem = if self.every_turn && (self.winner.is_some() || self.split.is_some()) {
-            "every_turn cannot be used with winner or split".to_owned()
-        } else if self.threads.is_some_and(|threads| !(1..=Engine::MAX_THREADS).contains(&threads)) {
-            format!("threads must be from 1 to {}", Engine::MAX_THREADS)
-        } else if self.split.is_some_and(|parts| !(1..=Self::MAX_PARTS).contains(&parts)) {
-            format!("split must be from 1 to {}", Self::MAX_PARTS)
-        } else {
+        if self.every_turn && (self.winner.is_some() || self.split.is_some()) {
+            return Err(JobError::Invalid("every_turn cannot be used with winner or split".to_owned()));
+        }
+        if self.threads.is_some_and(|threads| !(1..=Engine::MAX_THREADS).contains(&threads)) {
+            return Err(JobError::Invalid(format!("threads must be from 1 to {}", Engine::MAX_THREADS)));
+        }
+        if self.split.is_some_and(|parts| !(1..=Self::MAX_PARTS).contains(&parts)) {
+            return Err(JobError::Invalid(format!("split must be from 1 to {}", Self::MAX_PARTS)));
+        }
+        if self.writes_files() {
             let inputs: Vec<_> = self.using.iter().map(|path| ("using", Some(path.as_path()))).collect();
             let outputs = [("proof", self.proof.as_deref()), ("checkpoint", self.checkpoint.as_deref())];
-            let apart = if self.writes_files() { keep_apart(&inputs, &outputs) } else { Ok(()) };
-            return apart.map_err(|error| JobError::Invalid(error.to_string()));
-        };
-        Err(JobError::Invalid(problem))
+            keep_apart(&inputs, &outputs).map_err(|error| JobError::Invalid(error.to_string()))?;
+        }
+        Ok(())
     }
 
     fn writes_files(&self) -> bool {

@@ -101,7 +101,9 @@ impl<'a> Finder<'a> {
         else {
             return None;
         };
-        (i32::from(turns) <= game.turns_until_draw()).then_some(())?;
+        if i32::from(turns) > game.turns_until_draw() {
+            return None;
+        }
         let limits = Limits { search_moves: vec![solution], ..Limits::default() };
         let task = SearchTask::plain(game, &limits.search_moves, &limits, self.control);
         let report = self.engine.tables.consult(&mut self.engine.searcher, &task, &mut |_| {});
@@ -112,7 +114,9 @@ impl<'a> Finder<'a> {
     fn by_proofs(&mut self, game: &History, turns: &[Move]) -> Option<(Line, bool)> {
         let (control, mover) = (self.control, game.position().side_to_move());
         let must_stop = &|| control.is_stopped();
-        SCREENS.iter().all(|&depth| self.seems_forced(game, turns, depth)).then_some(())?;
+        if !SCREENS.iter().all(|&depth| self.seems_forced(game, turns, depth)) {
+            return None;
+        }
         let win = self.engine.proved_line(game, mover, WIN_EXPANSIONS, must_stop)?;
         let (solution, Score::Win(most)) = (win.moves[0], win.score) else { return None };
         let mut fails = |turn: Move| {
@@ -122,7 +126,9 @@ impl<'a> Finder<'a> {
                 None => self.engine.proved_line(&next, !mover, REFUTATION_EXPANSIONS, must_stop).is_some(),
             }
         };
-        turns.iter().all(|&turn| turn == solution || fails(turn)).then_some(())?;
+        if !turns.iter().all(|&turn| turn == solution || fails(turn)) {
+            return None;
+        }
         let limits = Limits { mate: Some(most), nodes: Some(SHORTEST_NODES), ..Limits::default() };
         let mut report = self.engine.searcher.run(&SearchTask::plain(game, &[solution], &limits, control), &mut |_| {});
         Some(match (report.lines[0].score, report.no_win_within) {

@@ -184,19 +184,19 @@ impl Reviewer<'_> {
 
         let (best, is_lost) = (&mut report.lines[0], matches!(own.score, Score::Loss(_)));
         let Score::Centipawns(estimate) = best.score else { return };
-        let is_won = matches!(own.score, Score::Win(_));
-        if !is_won
-            && estimate > 0
+        if matches!(own.score, Score::Win(_)) {
+            return;
+        }
+        let effort = if is_lost && estimate > HOPELESS { BENEFIT_OF_DOUBT } else { 1 };
+        if estimate > 0
             && let Some(win) = self.prove(game, mover, 1)
         {
             *best = win;
-        } else if !is_won && (is_lost || estimate < 0) {
-            let Some(loss) =
-                self.prove(game, !mover, if is_lost && estimate > HOPELESS { BENEFIT_OF_DOUBT } else { 1 })
-            else {
-                return;
-            };
-            [best, own].into_iter().for_each(|line| hold_to(line, loss.score));
+        } else if (is_lost || estimate < 0)
+            && let Some(loss) = self.prove(game, !mover, effort)
+        {
+            hold_to(best, loss.score);
+            hold_to(own, loss.score);
         }
     }
 
@@ -227,16 +227,13 @@ impl Reviewer<'_> {
 
     /// A proved distance is only an upper bound. This proves that the longer of the two is as long as it seems.
     fn confirms(&mut self, game: &History, best: &Line, own: &Line) -> bool {
-        let (report, needed) = match (best.score, own.score) {
-            (Score::Win(turns), _) => {
-                (self.exhaust(game, &own.moves[..1], turns + MANY_TURNS - 1), turns + MANY_TURNS - 1)
-            }
-            (_, Score::Loss(turns)) => {
-                (self.exhaust(&after(game, best.moves[0]), &[], turns + MANY_TURNS - 2), turns + MANY_TURNS - 2)
-            }
-            _ => return false,
-        };
-        report.no_win_within >= Some(needed)
+        let mut lasts_over =
+            |game: &History, turns: &[Move], most| self.exhaust(game, turns, most).no_win_within >= Some(most);
+        match (best.score, own.score) {
+            (Score::Win(turns), _) => lasts_over(game, &own.moves[..1], turns + MANY_TURNS - 1),
+            (_, Score::Loss(turns)) => lasts_over(&after(game, best.moves[0]), &[], turns + MANY_TURNS - 2),
+            _ => false,
+        }
     }
 
     fn exhaust(&mut self, game: &History, turns: &[Move], most: u32) -> Report {

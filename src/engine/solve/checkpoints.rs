@@ -56,7 +56,9 @@ impl<'a> Checkpoints<'a> {
                 let Some(Resumed { time, is_trusted }) = resumed else { return Ok(Duration::ZERO) };
                 self.notes.push(format!("Resuming after {:.0} s, from {}.", time.as_secs_f64(), path.display()));
                 let doubt = "That file was written elsewhere or by an older release, so its wins are proved again.";
-                self.notes.extend((!is_trusted).then(|| doubt.to_owned()));
+                if !is_trusted {
+                    self.notes.push(doubt.to_owned());
+                }
                 Ok(time)
             }
             Err(error) if self.named.is_some() => Err(error),

@@ -7,6 +7,7 @@ use web_time::Instant;
 use super::question::{Question, Tools};
 use super::{Answer, Checkpoints};
 use crate::engine::jobs::JobError;
+use crate::engine::lines::after;
 use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position};
 use crate::search::MustStop;
@@ -41,14 +42,10 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(game: &'a History, task: Task, tools: Tools<'a>) -> Result<Self, EngineError> {
-        let after = |turn| {
-            let mut next = game.clone();
-            next.push(turn);
-            Ok((turn, Question::new(next, &task.winners, &tools)?))
-        };
+        let ask = |turn| Ok((turn, Question::new(after(game, turn), &task.winners, &tools)?));
         let has_turns = task.every_turn && game.outcome().is_none();
         let turns = if has_turns { game.position().legal_moves() } else { Vec::new() };
-        let turns = turns.into_iter().map(after).collect::<Result<_, TableError>>()?;
+        let turns = turns.into_iter().map(ask).collect::<Result<_, TableError>>()?;
         // Just past the stock, a win is known but not its turn, and that must be searched for.
         let stock = tools.stock.filter(|stock| stock.lines(&game.position()).is_some());
         let tools = Tools { stock, ..tools };

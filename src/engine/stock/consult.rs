@@ -34,13 +34,11 @@ pub fn consult(
     let unknown = task.turns.iter().copied().filter(|&turn| known.iter().all(|line| line.moves[0] != turn));
     let unknown: Vec<Move> = unknown.collect();
     // Drawing turns are equal, so all of them are in the running if one is.
-    let last = known.get(wanted - 1).map(|line| line.score);
-    known.truncate(
-        known
-            .iter()
-            .rposition(|line| Some(line.score) == last && line.score.turns().is_none())
-            .map_or(wanted, |at| at + 1),
-    );
+    let kept = match known.get(wanted - 1) {
+        Some(last) if last.score.turns().is_none() => known.partition_point(|line| line.score >= last.score),
+        _ => wanted,
+    };
+    known.truncate(kept);
     known.iter_mut().for_each(|line| extend(stock, &game.position(), line));
 
     let merged = |searched: &Report| {

@@ -61,7 +61,9 @@ impl Taken {
         replies.iter_mut().for_each(|reply| reply.company = self.crowd(rank, reply.key));
         for _ in seen..company {
             let appeal = |reply: &&mut Branch| (reply.status.cost() / aversion(reply.company)).to_bits();
-            replies.iter_mut().rev().max_by_key(appeal).into_iter().for_each(|reply| reply.company += 1);
+            if let Some(reply) = replies.iter_mut().rev().max_by_key(appeal) {
+                reply.company += 1;
+            }
         }
         for reply in replies {
             let whim = (reply.key.hash.wrapping_mul(2 * rank as u64 + 1) >> 56) as f32 / 256.0;

@@ -175,9 +175,7 @@ impl Prover {
 }
 
 fn immediate_win(position: &Position) -> Option<Move> {
-    let wins =
-        |&turn: &Move| position.play(turn).outcome().is_some_and(|end| end.winner == Some(position.side_to_move()));
-    position.legal_moves().into_iter().find(wins)
+    position.legal_moves().into_iter().find(|&turn| position.play(turn).winner() == Some(position.side_to_move()))
 }
 
 pub(super) fn key(position: &Position, winner: Color) -> Key {

@@ -19,7 +19,7 @@ pub trait Values {
 
     /// The value that follows from the rules and the values one turn on.
     fn derive(&self, position: &Position) -> Result<Value, Problem> {
-        if position.outcome().is_some_and(|outcome| outcome.winner == Some(position.side_to_move())) {
+        if position.winner() == Some(position.side_to_move()) {
             return Ok(Value::Win(0));
         }
         let mut turns = position.legal_moves().into_iter();

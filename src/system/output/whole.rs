@@ -21,7 +21,7 @@ pub enum Replace<'a> {
     },
     /// A file to which this function has no objection. An objection reads like "is the proof of another position".
     Unless(&'a dyn Fn(&Path) -> Option<String>),
-    /// Anything. This is for names that the program chooses, in a folder of its own.
+    /// Anything. This is for names that the program chooses, in a folder of its own, or that the caller checks.
     Anything,
 }
 

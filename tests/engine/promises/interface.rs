@@ -15,7 +15,7 @@ const COMMANDS: &str = "isready|uginewgame|ucinewgame|position startpos moves b1
     go depth 1 nodes 99 mate 1 movetime 99 searchmoves b1b4|go p1time 99 p2time 99 p1inc 1 p2inc 1 movestogo 2|\
     go wtime 99 btime 99 winc 1 binc 1|go infinite|go ponder|go perft 1|ponderhit|stop|wait|d|eval|help|\
     setoption name Clear Hash value 1|query p1turn|query gameover|query result|query reason|query check|query variant|\
-    query fen|query moves|query title|query rules|query goal|query definition|query read-games|query read-turns|\
+    query fen|query moves|query title|query rules|query goal|query definition|query read-turns|\
     define small = { neutron = 'steps' }|review depth 1|solve nodes 9|text \"b1b4\"";
 
 /// Runs whose output has every field. Words in capitals stand for files, and a plus for a space.
@@ -80,8 +80,10 @@ fn interface(neutron: &Path) -> BTreeSet<String> {
         let head = parts.next().unwrap();
         found.extend(parts.map(|choice| format!("{head} var {choice}")).chain([head.to_owned()]));
     }
-    let is_known =
-        |line: &&str| run(neutron, &["--hash", "1"], &format!("{line}\n")).starting("info string error").is_empty();
+    let is_known = |line: &&str| {
+        let ended = run(neutron, &["--hash", "1"], &format!("{line}\n"));
+        ended.status == Some(0) && ended.starting("info string error").is_empty()
+    };
     found.extend(COMMANDS.split('|').filter(is_known).map(|line| format!("command {line}")));
 
     for line in JSON_RUNS {

@@ -82,7 +82,9 @@ impl Plan {
             for from in ones(scope.squares()) {
                 let routes = ways::of_piece(scope, *mover, kind, 1 << from).into_iter().map(|way| {
                     let shove = (way.blocker, way.behind);
-                    shoves.extend((way.behind != 0 && !shoves.contains(&shove)).then_some(shove));
+                    if way.behind != 0 && !shoves.contains(&shove) {
+                        shoves.push(shove);
+                    }
                     route(way, way.behind, shoves.iter().position(|&known| known == shove).unwrap_or(0))
                 });
                 by_square[from][kind as usize] = plan.add(routes);

@@ -108,7 +108,9 @@ impl Solver {
         lost.resize_with(self.states.len(), Losses::default);
         self.just_lost = lost;
         let more = turns < 2 || count != Count::default();
-        self.totals.counts.extend(more.then_some(count));
+        if more {
+            self.totals.counts.push(count);
+        }
         Some(more)
     }
 

@@ -75,7 +75,9 @@ impl Solver {
         self.all_stale = turns < 2 || tally.rows > self.plan.half_count() / 16;
         self.publish();
         let more = turns < 2 || tally.rows > 0;
-        self.counts.extend(more.then_some(tally.count));
+        if more {
+            self.counts.push(tally.count);
+        }
         more
     }
 
