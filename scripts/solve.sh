@@ -39,6 +39,8 @@ solve+=(--threads "$threads" --hash "$megabytes")
 job_megabytes=$((megabytes * 5 / 4 + 256))
 whole=("${solve[@]}" --moves "$moves" --checkpoint "$folder/whole.checkpoint")
 mkdir -p -- "$folder"
+# Any machine may resume any job, so all must believe each other's checkpoints. Someone who is given the folder must not.
+export NEUTRON_TRUSTED=$folder/trusted/$UID@$HOSTNAME
 
 # Prints HOSTS, each with as many jobs as its cores and its memory allow, unless it says a number already.
 hosts_with_slots() {
@@ -64,6 +66,7 @@ hosts_with_slots() {
 write_jobs() {
     local number=0 line part
     {
+        printf 'export NEUTRON_TRUSTED=%q\n' "$NEUTRON_TRUSTED"
         echo "case \$1 in"
         job_line 0 "${whole[@]}" --proof "$folder/whole.proof" --using "$folder"/part-*.proof
         while read -r line; do
@@ -113,6 +116,10 @@ for ((round = 1; ; round++)); do
     rm -rf -- "$folder/logs" && mkdir -- "$folder/logs"
     write_jobs
     run_jobs "$count" || echo "warning: some jobs failed or were killed, and will be run again; see $folder/logs" >&2
+    # A draw leaves no proof for the next round to find.
+    if answer=$(grep -s '^Drawn' -- "$folder/logs/0.out"); then
+        break
+    fi
     for proof in "$folder"/part-*.proof; do
         rm -f -- "${proof%.proof}.checkpoint"
     done

@@ -13,11 +13,12 @@ fail() {
     exit 1
 }
 
-# The program on bad machines. The jobs on parts are killed in the first round, or with BROKEN set in all. Unless WHOLE
-# is set, the job on the whole position does nothing, so that only the parts can lead to a proof.
+# The program on bad machines, each with a data folder of its own. The jobs on parts are killed in the first round, or with
+# BROKEN set in all. Unless WHOLE is set, the job on the whole position does nothing, so that only the parts can lead to a proof.
 cat >unreliable <<'END'
 #!/usr/bin/env bash
 [[ $* != *--split* ]] || printf . >>rounds
+export XDG_DATA_HOME=$XDG_DATA_HOME/$$
 if [[ $* == *.checkpoint\ --proof\ */part-* && (${BROKEN-} || $(<rounds) == .) ]]; then
     kill -KILL $$
 fi
@@ -49,6 +50,7 @@ solve() {
 parts="it's {} parts"
 [[ $(solve "$parts" white b1b4 --threads 2) == "White wins within"* ]] || fail "solving with parallel"
 [[ $(<errors) == *"replies refuted"*"were killed"*"Round 2"* ]] || fail "the progress, and a job that is killed"
+[[ $(<errors) != *"proved again"* ]] || fail "a checkpoint of the same run is doubted"
 "$PROGRAM" proof check "$parts/whole.proof" >/dev/null || fail "the merged proof"
 
 # Parts that are lost, or there twice, do no harm.
@@ -58,6 +60,7 @@ rm "${pieces[@]:1:8}" "$parts"/whole.* && cp "${pieces[0]}" "$parts/part-copy.pr
 [[ $(<submitted) == *"--cpus-per-task=2 --mem=276M"* ]] || fail "what Slurm is asked for"
 
 [[ $(WHOLE=1 BROKEN=1 RUNNER=slurm solve wrong black b1b4) == "White wins within"* ]] || fail "the wrong side expected to win"
+[[ $(WHOLE=1 RUNNER=slurm solve drawn black "b1b6 d4d3,f7f2" --variant neutron45 --move-limit 2) == Drawn* ]] || fail "a draw"
 ! BROKEN=1 RUNNER=slurm solve broken white b1b4 || fail "jobs that never finish"
 [[ $(<errors) == *"no job has finished"* ]] || fail "the cause of giving up"
 ! solve bad white b1b4 --no-such-option || fail "a bad option"

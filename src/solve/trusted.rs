@@ -15,9 +15,11 @@ pub(crate) type Fingerprint = sha2::digest::Output<sha2::Sha256>;
 pub struct TrustedFiles(Option<PathBuf>);
 
 impl TrustedFiles {
-    /// Those in the user's data folder.
+    /// This release's, in the user's data folder. Machines that work together name a shared one in `NEUTRON_TRUSTED`.
     pub fn of_user() -> Self {
-        Self(data_folder("trusted"))
+        let shared = std::env::var_os("NEUTRON_TRUSTED").filter(|name| !name.is_empty());
+        let folder = shared.map(PathBuf::from).or_else(|| data_folder("trusted"));
+        Self(folder.map(|folder| folder.join(env!("CARGO_PKG_VERSION"))))
     }
 
     /// Those in another folder. With `None` no file is trusted.
