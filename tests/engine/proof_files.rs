@@ -138,6 +138,32 @@ fn work_is_kept_by_default_once_a_checkpoint_is_due_and_a_closed_terminal_writes
 
 #[cfg(unix)]
 #[test]
+fn a_proof_does_not_cost_the_checkpoint_of_another_question() {
+    for other in [&["--every-turn"][..], &["--move-limit", "30"]] {
+        let dir = tempfile::tempdir().unwrap();
+        let solve = |args: &[&str]| solve_with_data_in(dir.path(), &[&["--moves", "b1b6 d4b2,a6a3"], args].concat());
+        solve(&[other, &["--time", "0", "--checkpoint-interval", "0"]].concat());
+        assert_eq!(solve(&["--proof", text(&dir.path().join("won.proof"))]).json()[0]["winner"], "white");
+        let resumed = solve(&[other, &["--time", "0"]].concat());
+        assert!(resumed.errors.starts_with("Resuming after"), "{resumed:?}");
+    }
+}
+
+#[test]
+fn a_limit_on_expansions_is_for_each_run() {
+    let dir = tempfile::tempdir().unwrap();
+    let request = serde_json::json!({"nodes": 3000, "checkpoint": dir.path().join("work")});
+    let nodes = || {
+        let ended = talk(format!("setoption name UCI_Variant value neutron45\njob solve {request}\n"));
+        let result = ended.starting("response ")[0].strip_prefix("response ").unwrap();
+        serde_json::from_str::<serde_json::Value>(result).unwrap()["nodes"].as_u64().unwrap()
+    };
+    let first = nodes();
+    assert!(nodes() >= first + 3000);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_game_with_a_repetition_is_not_split() {
     let moves = "a1a6 d4f2,b7b2 f2f6,g1g6 f6f2,b2a2 f2f6,g6c2 f6f2,a2b2 f2f6,c2g6";
     let ended = run(&["solve", "--variant", "neutron7", "--moves", moves, "--time", "0", "--split", "4"], "");

@@ -14,7 +14,7 @@ use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position, Ruleset};
 use crate::search::{Control, Line, MustStop};
 use crate::solve::proof::{Proof, ProofOutput};
-use crate::solve::prover::{Progress, Prover, Win};
+use crate::solve::prover::{Checkpoint, Progress, Prover, Win};
 use crate::solve::trusted::TrustedFiles;
 use crate::system::output::keep_apart;
 
@@ -28,7 +28,7 @@ const WHOLE_GAME_MEGABYTES: usize = 256;
 pub struct SolveRequest {
     /// Milliseconds after which to give up. The time to read a checkpoint and other proofs does not count.
     pub movetime: Option<u64>,
-    /// Expansions after which to give up.
+    /// Expansions after which to give up. Those of the runs before a checkpoint do not count.
     pub nodes: Option<u64>,
     /// Looks only for this player's win.
     pub winner: Option<Color>,
@@ -203,8 +203,8 @@ impl SolveRequest {
 
         let began_reading = Instant::now();
         let interval = self.checkpoint_interval.map(Duration::from_millis);
-        let mut checkpoints =
-            Checkpoints::new(game, trusted, self.checkpoint.as_deref(), self.default_checkpoint, interval);
+        let default = Checkpoint::default_path(game, self.every_turn).filter(|_| self.default_checkpoint);
+        let mut checkpoints = Checkpoints::new(game, trusted, self.checkpoint.as_deref(), default, interval);
         if solver.is_open() {
             solver.resume(&mut checkpoints)?;
             // The engine's own proof file may be of another game, and then has nothing to say here.

@@ -29,15 +29,14 @@ impl<'a> Checkpoints<'a> {
         game: &'a History,
         trusted: &'a TrustedFiles,
         named: Option<&'a Path>,
-        by_default: bool,
+        default: Option<PathBuf>,
         interval: Option<Duration>,
     ) -> Self {
-        let default = (by_default && named.is_none()).then(|| Checkpoint::default_path(game)).flatten();
         Self {
             game,
             trusted,
             named,
-            default,
+            default: default.filter(|_| named.is_none()),
             open: None,
             pacer: Pacer::new(interval),
             saved_at: None,
@@ -55,7 +54,7 @@ impl<'a> Checkpoints<'a> {
                 self.open = Some(checkpoint);
                 let Some(Resumed { time, is_trusted }) = resumed else { return Ok(Duration::ZERO) };
                 self.notes.push(format!("Resuming after {:.0} s, from {}.", time.as_secs_f64(), path.display()));
-                let doubt = "That file was written elsewhere or by an older release, so its wins are proved again.";
+                let doubt = "That file was written elsewhere or by another release, so its wins are proved again.";
                 if !is_trusted {
                     self.notes.push(doubt.to_owned());
                 }

@@ -60,7 +60,10 @@ impl<'a> Solver<'a> {
     }
 
     pub fn resume(&mut self, checkpoints: &mut Checkpoints) -> Result<(), JobError> {
+        let own = self.tools.prover.nodes;
         self.before = checkpoints.resume(self.tools.prover).map_err(JobError::failed)?;
+        // The limit is for this run, but the count goes on from the earlier ones.
+        self.task.nodes = self.task.nodes.map(|most| most.saturating_sub(own).saturating_add(self.tools.prover.nodes));
         Ok(())
     }
 

@@ -82,9 +82,10 @@ struct Overflow {
 }
 
 impl Checkpoint {
-    /// Where a position's work is kept unless the user names a file.
-    pub fn default_path(game: &History) -> Option<PathBuf> {
-        let fingerprint = Sha256::digest(game.position().ruleset().identity() + &subject(game));
+    /// Where the work is kept unless the user names a file. Each question has its own, which goes once it is answered.
+    pub fn default_path(game: &History, every_turn: bool) -> Option<PathBuf> {
+        let question = format!("{}{} {every_turn}", subject(game), game.turns_until_draw());
+        let fingerprint = Sha256::digest(game.position().ruleset().identity() + &question);
         Some(data_folder("solving")?.join(format!("{fingerprint:.16x}.checkpoint")))
     }
 
