@@ -219,12 +219,12 @@ fn each_reply_in_neutron_45_has_a_proof_or_is_listed_as_open() {
 }
 
 #[test]
-fn the_parts_of_an_open_reply_are_filed_under_their_last_turn() {
+fn the_parts_of_an_open_reply_are_filed_under_their_last_turns() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("solutions/neutron45/parts");
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let proof = Proof::read(&path).unwrap();
         let turns: Vec<String> = proof.game.moves().iter().map(ToString::to_string).collect();
-        assert_eq!(turns, ["b1b6", "d4d3,f7f2", "d3a3,d1c3", path.file_stem().unwrap().to_str().unwrap()]);
+        assert_eq!(turns.join("_"), format!("b1b6_d4d3,f7f2_d3a3,d1c3_{}", path.file_stem().unwrap().display()));
         assert!(proof.winner == neutron::Color::White && proof.walk().all(|claim| claim.is_ok()), "{turns:?}");
     }
 }
