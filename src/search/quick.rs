@@ -24,16 +24,24 @@ impl QuickSearcher {
         Ok(Self { table: TranspositionTable::new(megabytes)?, memory: Memory::default(), network })
     }
 
-    /// The best line that begins with one of `turns`, after so many nodes. `None` if there are none.
-    pub fn best_line(&mut self, position: &Position, turns: &[Move], nodes: u64, must_stop: MustStop) -> Option<Line> {
+    /// The best line that begins with one of `turns`, after so many nodes. `None` if there are none. The `multi_pv` best
+    /// are searched alike.
+    pub fn best_line(
+        &mut self,
+        position: &Position,
+        turns: &[Move],
+        multi_pv: usize,
+        nodes: u64,
+        must_stop: MustStop,
+    ) -> Option<Line> {
         let (game, turns) = (History::new(*position), Some(turns).filter(|turns| !turns.is_empty())?);
         let (limits, control) = (Limits { nodes: Some(nodes), ..Limits::default() }, Control::default());
-        let task = SearchTask { is_settled: must_stop, ..SearchTask::plain(&game, turns, &limits, &control) };
+        let task = SearchTask { is_settled: must_stop, multi_pv, ..SearchTask::plain(&game, turns, &limits, &control) };
         self.table.begin_search();
         let shared = Shared::new(&task, &self.table, &self.network, 1);
-        let mut report = with_cpu!(cpu => with_board!(&position.board, root => {
+        let report = with_cpu!(cpu => with_board!(&position.board, root => {
             Worker::new(cpu, &shared, &mut self.memory, false).deepen(root, MAX_DEPTH, &mut |_| {})
         }));
-        report.lines.pop()
+        report.lines.into_iter().next()
     }
 }

@@ -11,12 +11,14 @@ pub struct Question {
     pub position: Position,
     pub turns: Vec<Move>,
     pub nodes: u64,
+    /// How many of the best turns are searched as deeply as the favourite.
+    pub multi_pv: usize,
 }
 
 impl Question {
     /// About all turns.
     pub fn new(position: Position, nodes: u64) -> Self {
-        Self { position, turns: position.legal_moves(), nodes }
+        Self { position, turns: position.legal_moves(), nodes, multi_pv: 1 }
     }
 }
 
@@ -49,6 +51,7 @@ impl Adviser {
             Some(searcher) => searcher,
             none => none.insert(QuickSearcher::with_table(self.network.clone()?, self.megabytes).ok()?),
         };
-        searcher.best_line(&question.position, &question.turns, question.nodes, must_stop).filter(|_| !must_stop())
+        let Question { position, turns, nodes, multi_pv } = question;
+        searcher.best_line(position, turns, *multi_pv, *nodes, must_stop).filter(|_| !must_stop())
     }
 }

@@ -1,6 +1,8 @@
 //! What the plan knows of one position. It is kept in the prover's table, and so in checkpoints too.
 
 use crate::rules::Move;
+use crate::search::Score;
+use crate::solve::prover::cost;
 use crate::solve::prover::status::Status;
 use crate::solve::prover::table::{Key, ProofTable};
 
@@ -41,6 +43,10 @@ pub enum Need {
 }
 
 impl Forecast {
+    pub fn by_search(score: Score, nodes: u64) -> Self {
+        Self { by_score: cost::expansions(score), searched: nodes as f32, tried: 0.0 }
+    }
+
     pub fn read(table: &ProofTable, key: Key) -> Option<Self> {
         let figure = |number| table.get(key.aside(number)).map(|status| status.amount);
         let by_score = figure(0)?;
@@ -51,6 +57,11 @@ impl Forecast {
         for (number, figure) in (0..).zip([self.by_score, self.searched, self.tried]) {
             table.put(key.aside(number), Status::open(figure), self.searched + self.tried);
         }
+    }
+
+    /// Whether the position's last [review](super::review) picked the turn after which the forecast is `next`.
+    pub fn advises(self, next: Self) -> bool {
+        self.searched > 2.0 * MOST_NODES && next.searched >= self.searched
     }
 
     /// The expansions that a proof is thought to take.

@@ -5,12 +5,12 @@
 //! leaves, each for a short job. A leaf that it cannot prove is opened. The plan proves nothing itself.
 
 mod forecast;
+mod review;
 mod survey;
 #[cfg(test)]
 mod tests;
 
 use super::adviser::Question;
-use super::cost;
 use super::status::UNLIMITED;
 use super::stretch::{Goal, Prover, key};
 use super::team::NODES_PER_EXPANSION;
@@ -71,10 +71,16 @@ impl Plan {
         }
         let (workers, positions) = (prover.team.size() as u64, self.survey.positions as u64);
         let batch = (BATCH_PER_WORKER * workers).max(BATCH_PER_POSITION * positions).min(most);
+        let laps = |prover: &Prover| prover.nodes / (review::LAP * workers);
+        let laps_before = laps(prover);
         let has_got_on = self.survey.tasks.first().is_some_and(|task| match task.need {
             Need::Job(_) => self.do_jobs(prover, batch, most, must_stop),
             _ => self.do_searches(prover, batch, must_stop),
         });
+        if laps(prover) > laps_before {
+            let questions = review::count_lap(&mut prover.table, &self.survey.line, self.goal.winner);
+            self.do_reviews(prover, &questions, must_stop);
+        }
         if !must_stop() {
             self.survey = Survey::of(prover, &self.root, self.goal);
         }
@@ -107,7 +113,7 @@ impl Plan {
             let question = match need {
                 _ if prover.nodes - before >= enough || must_stop() => break,
                 Need::Search(nodes) => Question::new(*position, *nodes),
-                Need::Rival(nodes, turns) => Question { position: *position, turns: turns.clone(), nodes: *nodes },
+                Need::Rival(nodes, turns) => Question { turns: turns.clone(), ..Question::new(*position, *nodes) },
                 Need::Job(_) => continue,
             };
             // What has been proved meanwhile often makes the search needless.
@@ -130,8 +136,19 @@ impl Plan {
         has_got_on || answers.iter().any(Option::is_some)
     }
 
+    /// A position keeps its own forecast, so that the work stays with it.
+    fn do_reviews(&self, prover: &mut Prover, questions: &[Question], must_stop: MustStop) {
+        for (Question { position, nodes, .. }, answer) in questions.iter().zip(prover.team.ask(questions, must_stop)) {
+            let Some(answer) = answer else { continue };
+            let found = Forecast::by_search(answer.score, *nodes);
+            prover.nodes += nodes / NODES_PER_EXPANSION;
+            revise(prover, position, self.goal, |old| Forecast { searched: found.searched, ..old });
+            revise(prover, &position.play(answer.moves[0]), self.goal, |_| found);
+        }
+    }
+
     fn note(&self, prover: &mut Prover, need: &Need, Question { position, nodes, .. }: &Question, answer: &Line) {
-        let found = Forecast { by_score: cost::expansions(answer.score), searched: *nodes as f32, tried: 0.0 };
+        let found = Forecast::by_search(answer.score, *nodes);
         if let Need::Search(_) = need {
             let own = revise(prover, position, self.goal, |old| Forecast { tried: old.tried, ..found });
             if let Some(Need::Search(_)) = own.need() {

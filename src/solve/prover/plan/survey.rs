@@ -1,6 +1,7 @@
 //! One look at the whole tree: which turn the attacker takes in each position, and what is then to be done.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use super::forecast::{self, Forecast, Need};
 use crate::rules::{Move, Position};
@@ -14,6 +15,9 @@ const DEEPEST: usize = 100;
 /// Costs rise as a subtree is looked into, by about this power of its size. Turns are compared without that rise, or the
 /// one that is least known would always look best.
 const RISE: f32 = 0.35;
+/// A turn that a review has picked counts as this many times cheaper. One poor score of a short search far below it can
+/// raise its cost a hundredfold for a while.
+const TRUST: f32 = 1000.0;
 /// A position with one turn to choose from gets a second once it costs this much, and each further one at a multiple.
 const FIRST_RIVAL: f32 = 3.75e6;
 const NEXT_RIVAL: f32 = 2.5;
@@ -35,6 +39,9 @@ pub struct Survey {
     /// First come those that may change a choice of turn. The rest go depth first, so that a hard reply is proved before
     /// the easier ones that transpose into it.
     pub tasks: Vec<Task>,
+    /// The attacker's positions on the way from the root along the hardest replies, where most of the work goes. Each
+    /// comes with its cost.
+    pub line: Vec<(Position, f32)>,
     /// How many it has looked at.
     pub positions: usize,
 }
@@ -53,7 +60,8 @@ struct Node {
     size: f32,
     /// Whether the ordinary search has yet to see it; or, where the defender is to move, one of the replies.
     is_new: bool,
-    turn: Option<Move>,
+    /// The attacker's position, and the turn that is chosen there.
+    choice: Option<(Position, Move)>,
     /// The nodes that must be proved for this one, the hardest last.
     needs: Vec<usize>,
     tasks: Vec<Task>,
@@ -85,7 +93,7 @@ impl Survey {
         let mut surveyor = Surveyor { prover, goal, nodes: Vec::new(), numbers: HashMap::new() };
         surveyor.visit(&surveyor.place(*root), 0);
         let mut nodes = surveyor.nodes;
-        let Node { cost, turn, .. } = nodes[0];
+        let (cost, turn, line) = (nodes[0].cost, nodes[0].choice.map(|(_, turn)| turn), hardest_line(&nodes));
         let (mut waiting, mut tasks, mut later) = (vec![(0, cost)], Vec::new(), Vec::new());
         while let Some((number, above)) = waiting.pop() {
             // It is emptied, since transpositions lead to it again.
@@ -100,8 +108,15 @@ impl Survey {
         }
         tasks.sort_by(|a, b| b.cost.total_cmp(&a.cost));
         tasks.append(&mut later);
-        Self { cost, turn, tasks, positions: nodes.len() }
+        Self { cost, turn, tasks, line, positions: nodes.len() }
     }
+}
+
+/// It ends where it would repeat.
+fn hardest_line(nodes: &[Node]) -> Vec<(Position, f32)> {
+    let mut seen = HashSet::new();
+    let line = successors(Some(0), |&number| nodes[number].needs.last().copied()).take_while(|&next| seen.insert(next));
+    line.filter_map(|number| Some((nodes[number].choice?.0, nodes[number].cost))).collect()
 }
 
 impl Surveyor<'_> {
@@ -167,12 +182,15 @@ impl Surveyor<'_> {
             node if node.is_new => node.cost.max(candidate.forecast.cost() / CURIOSITY),
             node => node.cost,
         };
-        let drawback = |candidate: &Candidate| cost_of(candidate) / self.nodes[candidate.node].size.max(1.0).powf(RISE);
+        let drawback = |candidate: &Candidate| {
+            let trust = if own.advises(candidate.forecast) { TRUST } else { 1.0 };
+            cost_of(candidate) / self.nodes[candidate.node].size.max(1.0).powf(RISE) / trust
+        };
         let best = candidates.iter().min_by(|a, b| drawback(a).total_cmp(&drawback(b)));
         let mut node = best.map_or(Node { cost: DEAD_END, ..Node::default() }, |best| Node {
             cost: cost_of(best),
             size: 1.0 + self.nodes[best.node].size,
-            turn: Some(best.turn),
+            choice: Some((*position, best.turn)),
             needs: vec![best.node],
             ..Node::default()
         });

@@ -96,3 +96,41 @@ fn a_turn_that_lets_the_defender_repeat_calls_for_another() {
     let widens = |task: &Task| task.position.key() == circle[1].key() && matches!(task.need, Need::Rival(..));
     assert!(survey.cost > 1e7 && survey.tasks.iter().any(widens));
 }
+
+#[test]
+fn a_position_is_reviewed_ever_deeper_as_its_work_grows_unless_it_is_nearly_proved() {
+    let game = deep_win(0);
+    let (root, winner) = (game.position(), goal_of(&game).winner);
+    let reviews = |cost: f32| {
+        let table = &mut prover(&game, 4, 1).table;
+        let mut after =
+            |laps| review::count_lap(table, &[(root, cost)], winner).pop().map(|due| (laps, due.nodes >> 20));
+        (1..=600).filter_map(&mut after).collect::<Vec<_>>()
+    };
+    assert_eq!(reviews(1e12), [(8, 16), (32, 64), (128, 256)]);
+    assert_eq!(reviews(1e8), [(8, 16)]);
+}
+
+#[test]
+fn a_review_outweighs_the_short_searches_but_not_a_hopeless_cost() {
+    let game = History::new(Variant::Neutron7.start());
+    let (root, goal, prover) = (game.position(), goal_of(&game), &mut prover(&game, 4, 1));
+    let [cheap, advised] = ["a1a6", "c1c6"].map(|text| root.parse_move(text).unwrap());
+    let mut choice = |nodes, cost: f32| {
+        for (turn, searched, by_score) in [(cheap, 4e6, 1e7), (advised, nodes, cost)] {
+            let next = root.play(turn);
+            for reply in next.legal_moves() {
+                revise(prover, &next.play(reply), goal, |_| Forecast { by_score, searched: 1.0, tried: 0.0 });
+            }
+            revise(prover, &next, goal, |_| Forecast { by_score, searched, tried: 0.0 });
+        }
+        revise(prover, &root, goal, |_| Forecast { by_score: 1e9, searched: nodes, tried: 0.0 });
+        let survey = Survey::of(prover, &root, goal);
+        assert_eq!(survey.line[0].0.key(), root.key());
+        survey.turn.map(|turn| root.play(turn)).map(|next| key(&next, goal.winner))
+    };
+    let after = |turn| Some(key(&root.play(turn), goal.winner));
+    assert!(choice(4e6, 1e9) == after(cheap));
+    assert!(choice(16e6, 1e9) == after(advised));
+    assert!(choice(16e6, 1e13) == after(cheap));
+}
