@@ -204,27 +204,19 @@ fn each_reply_in_neutron_45_has_a_proof_or_is_listed_as_open() {
     let (root, start) = (Path::new(env!("CARGO_MANIFEST_DIR")), neutron::Variant::Neutron45.start());
     let page = fs::read_to_string(root.join("docs/solutions.md")).unwrap();
     let position = start.play(start.parse_move("b1b6").unwrap());
-    let mut refuted = 0;
-    for reply in position.legal_moves() {
-        let path = root.join(format!("solutions/neutron45/{reply}.proof"));
-        assert_ne!(path.exists(), page.contains(&format!("`{reply}`")), "{reply}");
-        if path.exists() {
-            let proof = Proof::read(&path).unwrap();
-            assert_eq!((proof.game.position(), proof.winner), (position.play(reply), neutron::Color::White));
-            assert!(proof.walk().all(|claim| claim.is_ok()), "{reply}");
-            refuted += 1;
-        }
-    }
-    assert!(page.contains(&format!("{refuted} of Black's {} replies", position.legal_moves().len())));
-}
-
-#[test]
-fn the_parts_of_an_open_reply_are_filed_under_their_last_turns() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("solutions/neutron45/parts");
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+    let (mut won, mut unfiled) = (Vec::new(), position.legal_moves());
+    for path in fs::read_dir(root.join("solutions/neutron45")).unwrap().map(|entry| entry.unwrap().path()) {
+        let reply = position.parse_move(path.file_stem().unwrap().to_str().unwrap()).unwrap();
         let proof = Proof::read(&path).unwrap();
-        let turns: Vec<String> = proof.game.moves().iter().map(ToString::to_string).collect();
-        assert_eq!(turns.join("_"), format!("b1b6_d4d3,f7f2_d3a3,d1c3_{}", path.file_stem().unwrap().display()));
-        assert!(proof.winner == neutron::Color::White && proof.walk().all(|claim| claim.is_ok()), "{turns:?}");
+        assert_eq!((proof.game.position(), proof.winner), (position.play(reply), neutron::Color::White));
+        assert!(proof.walk().all(|claim| claim.is_ok()), "{reply}");
+        won.extend(proof.walk().flatten().take(1).map(|(before, claim)| before.play(claim.turn)));
+        unfiled.retain(|&other| other != reply);
     }
+    let transposes =
+        |next: neutron::Position| next.legal_moves().into_iter().any(|turn| won.contains(&next.play(turn)));
+    let open: Vec<_> = unfiled.into_iter().filter(|&reply| !transposes(position.play(reply))).collect();
+    let replies = position.legal_moves().len();
+    assert!(page.contains(&format!("{} of Black's {replies} replies", replies - open.len())), "{open:?}");
+    assert!(open.iter().all(|reply| page.contains(&format!("The open reply is `{reply}`"))), "{open:?}");
 }
