@@ -16,7 +16,7 @@ const DEEPEST: usize = 100;
 /// one that is least known would always look best.
 const RISE: f32 = 0.35;
 /// A turn that a review has picked counts as this many times cheaper. One poor score of a short search far below it can
-/// raise its cost a hundredfold for a while.
+/// raise its cost many times over for a while.
 const TRUST: f32 = 1000.0;
 /// A position with one turn to choose from gets a second once it costs this much, and each further one at a multiple.
 const FIRST_RIVAL: f32 = 3.75e6;
