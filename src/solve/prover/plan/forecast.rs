@@ -64,6 +64,11 @@ impl Forecast {
         self.searched > 2.0 * MOST_NODES && next.searched >= self.searched
     }
 
+    /// The same, but no longer with the weight of a review.
+    pub fn unreviewed(self) -> Self {
+        Self { searched: self.searched.min(MOST_NODES), ..self }
+    }
+
     /// The expansions that a proof is thought to take.
     pub fn cost(self) -> f32 {
         self.by_score.max(AFTER_FAILURE * self.tried)

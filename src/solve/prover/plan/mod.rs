@@ -31,6 +31,8 @@ pub struct Plan {
     root: Position,
     goal: Goal,
     survey: Survey,
+    /// The prover's laps when the last one was counted.
+    laps: u64,
 }
 
 impl Plan {
@@ -45,7 +47,7 @@ impl Plan {
     /// The plan that the prover's table has for a position, if any.
     pub fn recall(prover: &mut Prover, root: &Position, goal: Goal) -> Option<Self> {
         let is_there = Self::can_serve(goal) && Forecast::read(&prover.table, key(root, goal.winner)).is_some();
-        is_there.then(|| Self { root: *root, goal, survey: Survey::of(prover, root, goal) })
+        is_there.then(|| Self { root: *root, goal, survey: Survey::of(prover, root, goal), laps: review::laps(prover) })
     }
 
     /// Under a limit the quickest turn is wanted, which the ordinary search does not know.
@@ -71,15 +73,14 @@ impl Plan {
         }
         let (workers, positions) = (prover.team.size() as u64, self.survey.positions as u64);
         let batch = (BATCH_PER_WORKER * workers).max(BATCH_PER_POSITION * positions).min(most);
-        let laps = |prover: &Prover| prover.nodes / (review::LAP * workers);
-        let laps_before = laps(prover);
         let has_got_on = self.survey.tasks.first().is_some_and(|task| match task.need {
             Need::Job(_) => self.do_jobs(prover, batch, most, must_stop),
             _ => self.do_searches(prover, batch, must_stop),
         });
-        if laps(prover) > laps_before {
+        if review::laps(prover) > self.laps {
+            self.laps += 1;
             let questions = review::count_lap(&mut prover.table, &self.survey.line, self.goal.winner);
-            self.do_reviews(prover, &questions, must_stop);
+            review::hold(prover, self.goal, &self.survey.line, &questions, must_stop);
         }
         if !must_stop() {
             self.survey = Survey::of(prover, &self.root, self.goal);
@@ -134,17 +135,6 @@ impl Plan {
             answer.as_ref().inspect(|answer| self.note(prover, need, question, answer));
         }
         has_got_on || answers.iter().any(Option::is_some)
-    }
-
-    /// A position keeps its own forecast, so that the work stays with it.
-    fn do_reviews(&self, prover: &mut Prover, questions: &[Question], must_stop: MustStop) {
-        for (Question { position, nodes, .. }, answer) in questions.iter().zip(prover.team.ask(questions, must_stop)) {
-            let Some(answer) = answer else { continue };
-            let found = Forecast::by_search(answer.score, *nodes);
-            prover.nodes += nodes / NODES_PER_EXPANSION;
-            revise(prover, position, self.goal, |old| Forecast { searched: found.searched, ..old });
-            revise(prover, &position.play(answer.moves[0]), self.goal, |_| found);
-        }
     }
 
     fn note(&self, prover: &mut Prover, need: &Need, Question { position, nodes, .. }: &Question, answer: &Line) {

@@ -39,11 +39,16 @@ pub struct Survey {
     /// First come those that may change a choice of turn. The rest go depth first, so that a hard reply is proved before
     /// the easier ones that transpose into it.
     pub tasks: Vec<Task>,
-    /// The attacker's positions on the way from the root along the hardest replies, where most of the work goes. Each
-    /// comes with its cost.
-    pub line: Vec<(Position, f32)>,
+    /// The attacker's turns on the way from the root along the hardest replies, where most of the work goes.
+    pub line: Vec<Step>,
     /// How many it has looked at.
     pub positions: usize,
+}
+
+pub struct Step {
+    pub position: Position,
+    pub turn: Move,
+    pub cost: f32,
 }
 
 pub struct Task {
@@ -113,10 +118,11 @@ impl Survey {
 }
 
 /// It ends where it would repeat.
-fn hardest_line(nodes: &[Node]) -> Vec<(Position, f32)> {
+fn hardest_line(nodes: &[Node]) -> Vec<Step> {
     let mut seen = HashSet::new();
     let line = successors(Some(0), |&number| nodes[number].needs.last().copied()).take_while(|&next| seen.insert(next));
-    line.filter_map(|number| Some((nodes[number].choice?.0, nodes[number].cost))).collect()
+    let step = |node: &Node| node.choice.map(|(position, turn)| Step { position, turn, cost: node.cost });
+    line.filter_map(|number| step(&nodes[number])).collect()
 }
 
 impl Surveyor<'_> {

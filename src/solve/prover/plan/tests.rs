@@ -1,6 +1,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::survey::Step;
 use super::*;
 use crate::rules::testing::known_values;
 use crate::rules::{History, Variant};
@@ -103,8 +104,8 @@ fn a_position_is_reviewed_ever_deeper_as_its_work_grows_unless_it_is_nearly_prov
     let (root, winner) = (game.position(), goal_of(&game).winner);
     let reviews = |cost: f32| {
         let table = &mut prover(&game, 4, 1).table;
-        let mut after =
-            |laps| review::count_lap(table, &[(root, cost)], winner).pop().map(|due| (laps, due.nodes >> 20));
+        let line = [Step { position: root, turn: root.legal_moves()[0], cost }];
+        let mut after = |laps| review::count_lap(table, &line, winner).pop().map(|due| (laps, due.nodes >> 20));
         (1..=600).filter_map(&mut after).collect::<Vec<_>>()
     };
     assert_eq!(reviews(1e12), [(8, 16), (32, 64), (128, 256)]);
@@ -126,11 +127,52 @@ fn a_review_outweighs_the_short_searches_but_not_a_hopeless_cost() {
         }
         revise(prover, &root, goal, |_| Forecast { by_score: 1e9, searched: nodes, tried: 0.0 });
         let survey = Survey::of(prover, &root, goal);
-        assert_eq!(survey.line[0].0.key(), root.key());
+        assert_eq!(survey.line[0].position.key(), root.key());
         survey.turn.map(|turn| root.play(turn)).map(|next| key(&next, goal.winner))
     };
     let after = |turn| Some(key(&root.play(turn), goal.winner));
     assert!(choice(4e6, 1e9) == after(cheap));
     assert!(choice(16e6, 1e9) == after(advised));
     assert!(choice(16e6, 1e13) == after(cheap));
+}
+
+#[test]
+fn a_review_is_trusted_until_the_next_one_on_its_line_finds_far_more_work() {
+    let game = History::new(Variant::Neutron7.start());
+    let (root, goal) = (game.position(), goal_of(&game));
+    let turn = root.parse_move("b1b6").unwrap();
+    let defence = root.play(turn);
+    let next = defence.play(defence.parse_move("d4d2,e7e2").unwrap());
+    let line = [(root, turn), (next, next.legal_moves()[0])].map(|(position, turn)| Step { position, turn, cost: 1e9 });
+    let is_still_trusted = |by_score| {
+        let prover = &mut prover(&game, 4, 1);
+        let promise = Forecast { by_score, searched: 16e6, tried: 0.0 };
+        let own = revise(prover, &root, goal, |_| promise);
+        revise(prover, &defence, goal, |_| promise);
+        review::hold(prover, goal, &line, &[Question::new(next, 5000)], &|| false);
+
+        let read = |position: Position| Forecast::read(&prover.table, key(&position, goal.winner));
+        let picked = next.legal_moves().into_iter().filter_map(|turn| read(next.play(turn)));
+        assert_eq!(picked.map(|forecast| forecast.searched).collect::<Vec<_>>(), [read(next).unwrap().searched]);
+        own.advises(read(defence).unwrap())
+    };
+    // The game is about even there, so it would take a vast proof.
+    assert_eq!([1e4, 1e15].map(is_still_trusted), [false, true]);
+}
+
+#[test]
+fn a_lap_counts_even_if_it_ends_in_other_work_than_the_plan() {
+    let game = deep_win(0);
+    let prover = &mut prover(&game, 16, 1);
+    let mut plan = Plan::begin(prover, &game.position(), goal_of(&game)).unwrap();
+    while plan.turn().is_none() {
+        assert!(plan.advance(prover, u64::MAX, &|| false));
+    }
+    while review::laps(prover) == 0 {
+        prover.nodes += 1 << 20;
+    }
+    plan.advance(prover, 1, &|| false);
+    let line = [Step { position: game.position(), turn: plan.turn().unwrap(), cost: 1e12 }];
+    let is_due = |_: &u32| !review::count_lap(&mut prover.table, &line, goal_of(&game).winner).is_empty();
+    assert_eq!((2..=8).find(is_due), Some(8));
 }
