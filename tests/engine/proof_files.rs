@@ -200,6 +200,17 @@ fn an_input_that_is_named_like_a_helper_file_is_not_destroyed() {
 }
 
 #[test]
+fn the_kept_proof_of_7x7_has_the_result_that_the_manual_gives() {
+    let (root, start) = (Path::new(env!("CARGO_MANIFEST_DIR")), neutron::Variant::Neutron7.start());
+    let proof = Proof::read(&root.join("solutions/neutron7/b1b6.proof")).unwrap();
+    let position = start.play(start.parse_move("b1b6").unwrap());
+    assert_eq!((proof.game.position(), proof.winner), (position, neutron::Color::White));
+    assert!(proof.walk().all(|claim| claim.is_ok()));
+    let page = fs::read_to_string(root.join("docs/solutions.md")).unwrap();
+    assert!(page.contains(&format!("`b1b6` ({})", proof.turns + 1)));
+}
+
+#[test]
 fn each_reply_in_neutron_45_has_a_proof_or_is_listed_as_open() {
     let (root, start) = (Path::new(env!("CARGO_MANIFEST_DIR")), neutron::Variant::Neutron45.start());
     let page = fs::read_to_string(root.join("docs/solutions.md")).unwrap();

@@ -21,7 +21,7 @@ const NODES_PER_LAP: u64 = 1 << 21;
 const MULTI_PV: usize = 8;
 /// The expansions that must be thought to remain, for each node of a review. A proof that is nearly done is left alone.
 const WORTH_A_REVIEW: f32 = 2.0;
-/// A review has misjudged its turn if the one after the hardest reply foretells this many times the work.
+/// A review has misjudged its turn if one further down the line foretells this many times the work.
 const LETDOWN: f32 = 30.0;
 /// Where the count is kept, beside the figures of the forecast.
 const FIGURE: u8 = 3;
@@ -53,7 +53,7 @@ pub fn hold(prover: &mut Prover, goal: Goal, line: &[Step], questions: &[Questio
         // A position keeps its own forecast, so that the work stays with it.
         revise(prover, position, goal, |old| Forecast { searched: found.searched, ..old });
         revise(prover, &position.play(answer.moves[0]), goal, |_| found);
-        if let Some([before, _]) = line.windows(2).find(|steps| steps[1].position.key() == position.key()) {
+        for before in line.iter().take_while(|step| step.position.key() != position.key()) {
             let judge = |old: Forecast| if found.by_score > LETDOWN * old.by_score { old.unreviewed() } else { old };
             revise(prover, &before.position.play(before.turn), goal, judge);
         }

@@ -137,13 +137,16 @@ fn a_review_outweighs_the_short_searches_but_not_a_hopeless_cost() {
 }
 
 #[test]
-fn a_review_is_trusted_until_the_next_one_on_its_line_finds_far_more_work() {
+fn a_review_is_trusted_until_one_further_down_its_line_finds_far_more_work() {
     let game = History::new(Variant::Neutron7.start());
     let (root, goal) = (game.position(), goal_of(&game));
-    let turn = root.parse_move("b1b6").unwrap();
-    let defence = root.play(turn);
-    let next = defence.play(defence.parse_move("d4d2,e7e2").unwrap());
-    let line = [(root, turn), (next, next.legal_moves()[0])].map(|(position, turn)| Step { position, turn, cost: 1e9 });
+    let mut next = root;
+    let mut line = Vec::new();
+    for [turn, reply] in [["b1b6", "d4d2,e7e2"], ["d2a2,e1a5", "a2a4,c7c2"]] {
+        line.push(Step { position: next, turn: next.parse_move(turn).unwrap(), cost: 1e9 });
+        next = [turn, reply].iter().fold(next, |position, text| position.play(position.parse_move(text).unwrap()));
+    }
+    let defence = root.play(line[0].turn);
     let is_still_trusted = |by_score| {
         let prover = &mut prover(&game, 4, 1);
         let promise = Forecast { by_score, searched: 16e6, tried: 0.0 };
@@ -156,7 +159,7 @@ fn a_review_is_trusted_until_the_next_one_on_its_line_finds_far_more_work() {
         assert_eq!(picked.map(|forecast| forecast.searched).collect::<Vec<_>>(), [read(next).unwrap().searched]);
         own.advises(read(defence).unwrap())
     };
-    // The game is about even there, so it would take a vast proof.
+    // White's lead is narrow there, so the review foretells a large proof.
     assert_eq!([1e4, 1e15].map(is_still_trusted), [false, true]);
 }
 
