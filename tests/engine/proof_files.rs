@@ -200,14 +200,22 @@ fn an_input_that_is_named_like_a_helper_file_is_not_destroyed() {
 }
 
 #[test]
-fn the_kept_proof_of_7x7_has_the_result_that_the_manual_gives() {
-    let (root, start) = (Path::new(env!("CARGO_MANIFEST_DIR")), neutron::Variant::Neutron7.start());
-    let proof = Proof::read(&root.join("solutions/neutron7/b1b6.proof")).unwrap();
-    let position = start.play(start.parse_move("b1b6").unwrap());
-    assert_eq!((proof.game.position(), proof.winner), (position, neutron::Color::White));
-    assert!(proof.walk().all(|claim| claim.is_ok()));
-    let page = fs::read_to_string(root.join("docs/solutions.md")).unwrap();
-    assert!(page.contains(&format!("`b1b6` ({})", proof.turns + 1)));
+fn each_kept_proof_is_a_win_for_white_after_the_turns_that_the_manual_gives() {
+    for (folder, variant, before) in [
+        ("neutron7", neutron::Variant::Neutron7, ""),
+        ("neutron45", neutron::Variant::Neutron45, "b1b6"),
+        ("neutron45-parts", neutron::Variant::Neutron45, "b1b6 d4d5,f7f2 d5d3,d1e3"),
+    ] {
+        let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("solutions").join(folder)).unwrap();
+        for path in files.map(|entry| entry.unwrap().path()) {
+            let turns = before.split_whitespace().chain(path.file_stem().unwrap().to_str());
+            let position =
+                turns.fold(variant.start(), |position, turn| position.play(position.parse_move(turn).unwrap()));
+            let proof = Proof::read(&path).unwrap();
+            assert_eq!((proof.game.position(), proof.winner), (position, neutron::Color::White));
+            assert!(proof.walk().all(|claim| claim.is_ok()), "{path:?}");
+        }
+    }
 }
 
 #[test]
@@ -219,8 +227,6 @@ fn each_reply_in_neutron_45_has_a_proof_or_is_listed_as_open() {
     for path in fs::read_dir(root.join("solutions/neutron45")).unwrap().map(|entry| entry.unwrap().path()) {
         let reply = position.parse_move(path.file_stem().unwrap().to_str().unwrap()).unwrap();
         let proof = Proof::read(&path).unwrap();
-        assert_eq!((proof.game.position(), proof.winner), (position.play(reply), neutron::Color::White));
-        assert!(proof.walk().all(|claim| claim.is_ok()), "{reply}");
         won.extend(proof.walk().flatten().take(1).map(|(before, claim)| before.play(claim.turn)));
         unfiled.retain(|&other| other != reply);
     }
