@@ -200,7 +200,7 @@ fn an_input_that_is_named_like_a_helper_file_is_not_destroyed() {
 }
 
 #[test]
-fn each_kept_proof_is_a_win_for_white_after_the_turns_that_the_manual_gives() {
+fn each_kept_proof_claims_a_win_for_white_after_the_turns_that_the_manual_gives() {
     for (folder, variant, before) in [
         ("neutron7", neutron::Variant::Neutron7, ""),
         ("neutron45", neutron::Variant::Neutron45, "b1b6"),
