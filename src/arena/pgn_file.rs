@@ -9,7 +9,7 @@ use super::player::Entrant;
 use super::runner::MatchPlan;
 use super::schedule::ScheduledGame;
 use super::{EVENT, Error, MatchRequest};
-use crate::record::collection::{Standings, opening};
+use crate::record::collection::Standings;
 use crate::record::{GameResult, Numbering, Reader, Record};
 use crate::rules::History;
 use crate::system::output::{Journal, OutputProblem};
@@ -120,7 +120,7 @@ fn identify(
             return Err(format!("has {name} \"{found}\" where this match has \"{value}\""));
         }
     }
-    if check_opening && (record.start != expected.start || opening(record) != opening(&expected)) {
+    if check_opening && (record.start != expected.start || record.opening() != expected.opening()) {
         return Err("has another opening than this match gives it".into());
     }
     if record.result == GameResult::Unfinished {

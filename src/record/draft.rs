@@ -8,7 +8,9 @@ use super::numbering::{REVERSED, merit};
 use super::replay::Replay;
 use super::start::parse_fen;
 use super::words::{self, ClosingWords};
-use super::{Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record, abstract_play};
+use super::{
+    AnnotatedMove, Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record, abstract_play, doubt_on_variant,
+};
 use crate::rules::variants::{Catalog, parse_definition};
 use crate::rules::{Family, Position, Ruleset, UnknownVariant, Variant};
 
@@ -272,19 +274,25 @@ impl Draft {
         }
 
         let (Branch { replay, variation, .. }, mut record) = (best.branch, self.record);
-        let mover = replay.position().side_to_move();
+        let end = replay.position();
         super::append(&mut record.comment, &variation.comment);
         record.turns = variation.turns;
         record.warnings.extend(is_guess.then(|| REVERSED.to_owned()).into_iter().chain(replay.doubts));
         record.warnings.extend(record.played_past_draw());
         let own = record.start.ruleset();
-        let other = self.mentioned.filter(|&other| other != own && self.variant.is_none() && self.game.is_none());
+        let is_assumed = self.variant.is_none() && self.definition.is_none() && self.game.is_none();
+        let other = self.mentioned.filter(|&other| other != own && is_assumed);
         record.warnings.extend(other.map(|other| format!("the text speaks of {other}, but is read as {own}")));
         record.result = match (record.result, self.ending) {
             (GameResult::Unfinished, Some(ClosingWords::Result(result))) => result,
-            (GameResult::Unfinished, Some(ClosingWords::Resignation)) => GameResult::Win(!mover),
+            (GameResult::Unfinished, Some(ClosingWords::Resignation)) => GameResult::Win(!end.side_to_move()),
             (result, _) => result,
         };
+        let winner = end.outcome().and_then(|outcome| outcome.winner);
+        if is_assumed && winner.is_some_and(|winner| record.result == GameResult::Win(!winner)) {
+            record.likelier_variant = self.context.catalog.all().find(|&other| ends_as_recorded(&record, other));
+            record.warnings.extend(record.likelier_variant.map(|other| doubt_on_variant(&record, other)));
+        }
         Some(Ok(record))
     }
 
@@ -309,6 +317,17 @@ impl Draft {
         };
         error
     }
+}
+
+/// Whether the record's turns are legal in another variant too, and lead to its result there.
+fn ends_as_recorded(record: &Record, variant: Ruleset) -> bool {
+    // A game from the start may have given no FEN, and then fits only a variant with the same start.
+    let fen = record.start.to_string();
+    let is_other_start = record.start == record.start.ruleset().start() && variant.start().to_string() != fen;
+    let start = variant.position(&fen).ok().filter(|_| !is_other_start);
+    let play = |position: Position, turn: &AnnotatedMove| position.is_legal(turn.mv).then(|| position.play(turn.mv));
+    let end = start.and_then(|start| record.turns.iter().try_fold(start, play));
+    end.is_some_and(|end| GameResult::of(end.outcome()) == record.result)
 }
 
 impl Reading {

@@ -37,6 +37,9 @@ pub use tags::is_free_tag;
 use crate::rules::variants::Catalog;
 use crate::rules::{Color, History, Move, Outcome, Position, Reason, Ruleset};
 
+/// The comment on each turn of an opening.
+pub(crate) const BOOK: &str = "book";
+
 /// The most bytes in one game, comments included.
 pub const MAX_GAME: usize = 8 << 20;
 /// The most tags in one game.
@@ -63,6 +66,8 @@ pub struct Record {
     pub result: GameResult,
     /// What the reader has had to assume, or could not keep. The user should be told.
     pub warnings: Vec<String>,
+    /// If the text names no variant: one in which the turns lead to the result, where in the assumed one they do not.
+    pub(crate) likelier_variant: Option<Ruleset>,
 }
 
 /// A turn of a record, and what is said of it.
@@ -104,7 +109,15 @@ impl Record {
     /// A game with no turns yet.
     pub fn new(start: Position) -> Self {
         let (comment, result) = (String::new(), GameResult::Unfinished);
-        Self { tags: Vec::new(), start, comment, turns: Vec::new(), result, warnings: Vec::new() }
+        Self {
+            tags: Vec::new(),
+            start,
+            comment,
+            turns: Vec::new(),
+            result,
+            warnings: Vec::new(),
+            likelier_variant: None,
+        }
     }
 
     /// Reads PGN, Abstract Play's JSON, or games as people type them. `variant` is that of the games which name none. A game with a fault is
@@ -167,6 +180,12 @@ impl Record {
         history
     }
 
+    /// The first turns, as far as their comments begin with `book`. No player chose them.
+    pub fn opening(&self) -> &[AnnotatedMove] {
+        let is_from_book = |turn: &&AnnotatedMove| turn.comment.split_whitespace().next() == Some(BOOK);
+        &self.turns[..self.turns.iter().take_while(is_from_book).count()]
+    }
+
     /// The number in the `MoveLimit` tag, where 0 is no limit.
     pub fn move_limit(&self) -> Option<u32> {
         self.tag("MoveLimit")?.trim().parse().ok()
@@ -175,6 +194,13 @@ impl Record {
     fn played_past_draw(&self) -> Option<String> {
         played_past_draw(self.start, self.turns.iter().map(|turn| turn.mv), self.move_limit().unwrap_or(0))
     }
+}
+
+fn doubt_on_variant(record: &Record, likelier: Ruleset) -> String {
+    format!(
+        "it names no variant, and its result fits {likelier}, not {}; give --variant {likelier}",
+        record.start.ruleset()
+    )
 }
 
 /// A warning that says where the rules had drawn a game which goes on.

@@ -15,6 +15,8 @@ mod tally;
 
 use std::f64::consts::{LN_10, SQRT_2};
 
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
 pub use sprt::{Hypothesis, Sprt};
 pub(crate) use tally::Tally;
 
@@ -23,6 +25,8 @@ pub type Pentanomial = [u64; 5];
 
 /// The standard deviations to either side of a 95% interval.
 const Z95: f64 = 1.959_963_984_540_054;
+/// From so many samples on, their spread counts as known, which gives the figures of fastchess.
+const MANY_SAMPLES: f64 = 100.0;
 /// Normalised Elo for a lead of one standard deviation of a pair.
 const NELO_SCALE: f64 = 800.0 / LN_10 / SQRT_2;
 
@@ -47,12 +51,11 @@ pub struct Estimate {
 impl Estimate {
     /// From pairs of games.
     pub fn new(pairs: Pentanomial) -> Self {
-        Self::weighed(pairs, 1.0, [0; 3])
+        Tally { pairs, ..Tally::default() }.estimate()
     }
 
-    /// From pairs of games, and the losses, draws and wins among games that have no partner. A pair is only `weight`
-    /// of one as evidence, which widens the intervals and moves no estimate.
-    fn weighed(pairs: Pentanomial, weight: f64, singles: [u64; 3]) -> Self {
+    /// From pairs of games, and games that have no partner. Repeats widen the intervals and move no estimate.
+    fn of(tally @ &Tally { pairs, singles, .. }: &Tally) -> Self {
         // Each kind of sample, with its games, its points and how often it came up.
         let kinds = (0..).zip(pairs).map(|kind| (2.0, kind)).chain((0..).zip(singles).map(|kind| (1.0, kind)));
         let kinds = kinds.map(|(games, (half_points, count))| (games, f64::from(half_points) / 2.0, count as f64));
@@ -64,21 +67,31 @@ impl Estimate {
         let squares = sum(&|games, points| (points - games * mean).powi(2));
         // Samples that all ended alike say nothing about the spread.
         let pair_deviation = if squares > 0.0 { (squares / games / 2.0).sqrt() } else { f64::NAN };
-        let evidence = sum(&|games, _| if games > 1.0 { games * weight } else { games });
-        let error = pair_deviation / (evidence / 2.0).sqrt();
+        let error = pair_deviation / (games * tally.weight() / 2.0).sqrt();
+        let (margin, los) = confidence(mean - 0.5, error, tally.distinct_samples() as f64);
         Self {
             elo: elo(mean),
-            low: elo(mean - Z95 * error),
-            high: elo(mean + Z95 * error),
+            low: elo(mean - margin),
+            high: elo(mean + margin),
             nelo: (mean - 0.5) / pair_deviation * NELO_SCALE,
-            nelo_error: Z95 * error / pair_deviation * NELO_SCALE,
-            los: libm::erfc((0.5 - mean) / error / SQRT_2) / 2.0,
+            nelo_error: margin / pair_deviation * NELO_SCALE,
+            los,
         }
     }
 
     /// Half the width of the interval.
     pub fn error(&self) -> f64 {
         (self.high - self.low) / 2.0
+    }
+}
+
+/// Half the width of a lead's 95% interval, and the chance that it is above 0. `error` is the standard error as the
+/// samples show it. A few samples understate that, which Student's t allows for.
+fn confidence(lead: f64, error: f64, samples: f64) -> (f64, f64) {
+    match StudentsT::new(0.0, error * (samples / (samples - 1.0)).sqrt(), samples - 1.0) {
+        Err(_) => (f64::NAN, f64::NAN),
+        Ok(_) if samples >= MANY_SAMPLES => (Z95 * error, Normal::standard().cdf(lead / error)),
+        Ok(luck) => (luck.inverse_cdf(0.975), luck.cdf(lead)),
     }
 }
 

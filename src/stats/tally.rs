@@ -16,6 +16,8 @@ pub struct Tally {
     /// Other programs' games that have no partner, by half-points. One of our own is only waiting for its partner, and
     /// would bring the luck of its opening into the Elo.
     pub singles: [u64; 3],
+    /// Those of them that are copies of an earlier game.
+    pub repeated_singles: u64,
 }
 
 impl Tally {
@@ -28,16 +30,23 @@ impl Tally {
     }
 
     pub fn estimate(&self) -> Estimate {
-        Estimate::weighed(self.pairs, self.weight(), self.singles)
+        Estimate::of(self)
     }
 
     pub fn llr(&self, test: &Sprt) -> f64 {
-        self.weight() * test.llr(self.pairs)
+        let only_pairs = Self { singles: [0; 3], repeated_singles: 0, ..*self };
+        only_pairs.weight() * test.llr(self.pairs)
     }
 
-    /// What each pair is worth as evidence. Copies add none, but to leave them out would favour the rare games.
+    /// What each game is worth as evidence. Copies add none, but to leave them out would favour the rare games.
     pub fn weight(&self) -> f64 {
-        1.0 - self.repeated_pairs as f64 / self.pairs.iter().sum::<u64>().max(1) as f64
+        let games = 2 * self.pairs.iter().sum::<u64>() + self.singles.iter().sum::<u64>();
+        1.0 - (2 * self.repeated_pairs + self.repeated_singles) as f64 / games.max(1) as f64
+    }
+
+    /// The pairs and single games that are no copies.
+    pub fn distinct_samples(&self) -> u64 {
+        self.pairs.iter().chain(&self.singles).sum::<u64>() - self.repeated_pairs - self.repeated_singles
     }
 
     pub fn add(&mut self, half_points: usize, forfeit: bool) {

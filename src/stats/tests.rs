@@ -78,15 +78,25 @@ fn play_pair(truth: Distribution, pairs: &mut Pentanomial, rng: &mut Xoshiro256P
 fn the_interval_holds_the_truth_19_times_in_20() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let truth = elo(moments(STRONGER).0);
-    let covered = (0..10_000).filter(|_| {
-        let mut pairs = [0; 5];
-        (0..200).for_each(|_| play_pair(STRONGER, &mut pairs, &mut rng));
-        let estimate = Estimate::new(pairs);
-        (estimate.low..estimate.high).contains(&truth)
-    });
-    let covered = covered.count();
-    println!("covered: {covered} of 10000");
-    assert!((9400..9600).contains(&covered));
+    for length in [10, 30, 200] {
+        let covered = (0..10_000).filter(|_| {
+            let mut pairs = [0; 5];
+            (0..length).for_each(|_| play_pair(STRONGER, &mut pairs, &mut rng));
+            let estimate = Estimate::new(pairs);
+            (estimate.low..estimate.high).contains(&truth)
+        });
+        let covered = covered.count();
+        println!("covered with {length} pairs: {covered} of 10000");
+        assert!((9400..9600).contains(&covered));
+    }
+}
+
+/// The lead is √3 standard errors. With 3 degrees of freedom its chance is ¾ + 1/2π, and the 95% point is 3.182.
+#[test]
+fn a_few_pairs_follow_students_t() {
+    let Estimate { los, low, .. } = Estimate::new([0, 0, 2, 0, 2]);
+    assert!((los - 0.9092).abs() < 1e-4, "{los}");
+    assert!((low - elo(0.75 - 3.182 * 0.25 / 3f64.sqrt())).abs() < 0.1, "{low}");
 }
 
 #[test]

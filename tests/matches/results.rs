@@ -85,7 +85,8 @@ fn a_reviewed_game_is_still_the_same_game() {
     let folder = Folder::new();
     let played = folder.json(&format!("{QUICK} --games 12 --pgn played.pgn"));
     folder.run("review played.pgn --depth 2 --hash 1 --pgn reviewed.pgn");
-    assert!(folder.read("reviewed.pgn").contains("{book Neutron"));
+    assert!(folder.read("reviewed.pgn").contains("Better: "));
+    folder.write("reviewed.pgn", &folder.read("reviewed.pgn").replace("{book}", "{book and a remark}"));
     let both = folder.json("results reviewed.pgn played.pgn");
     assert_eq!((&both["games"], &both["turn_count"]), (&played["games"], &played["turn_count"]));
 }
@@ -102,7 +103,7 @@ fn every_game_of_another_runner_counts_in_the_elo() {
     ] {
         let first = &folder.json(&format!("results '{file}'"))["engines"][0];
         assert_eq!((first["elo"].as_f64().unwrap().round(), &first["pentanomial"]), (191.0, &json!(pairs)), "{file}");
-        assert!(first["elo_low"].as_f64().unwrap() < 0.0, "{first}");
+        assert!(first["elo_low"].as_f64() < Some(0.0) && first["los"].as_f64().unwrap() < 0.95, "{first}");
     }
     assert!(folder.run("results runs.pgn --sprt").stderr.contains("leaves out 2 that have no partner"));
 }
@@ -118,4 +119,42 @@ fn the_job_gives_what_the_command_prints() {
         format!("{result}\n"),
         Folder::new().run(&format!("results '{file}' --json --sprt elo1=9 model=logistic")).stdout
     );
+}
+
+/// The games of a match, with only the tags that another runner would write.
+fn as_from_another_runner(pgn: &str) -> String {
+    let is_kept = |line: &&str| {
+        !line.starts_with('[') || ["[White ", "[Black ", "[Result ", "[FEN "].iter().any(|tag| line.starts_with(tag))
+    };
+    pgn.lines().filter(is_kept).map(|line| line.replace("{book}", "") + "\n").collect()
+}
+
+#[test]
+fn copies_of_another_runners_games_add_no_evidence() {
+    let folder = Folder::new();
+    folder.json(&format!("{QUICK} --engine name=a depth=2 --engine name=b --games 16 --pgn g.pgn"));
+    let paired = as_from_another_runner(&folder.read("g.pgn"));
+    let is_white = |game: &&str| game.starts_with("b\"");
+    let unpaired = String::from_iter(paired.split("[White \"").filter(is_white).map(|game| format!("[White \"{game}")));
+    for games in [paired, unpaired] {
+        let [once, often] = [1, 50].map(|times| {
+            folder.write("copies.pgn", &games.repeat(times));
+            folder.run("results copies.pgn --sprt --json").json()
+        });
+        for figure in ["/engines/0/los", "/engines/0/nelo_error", "/sprt/llr"] {
+            let [once, often] = [&once, &often].map(|results| results.pointer(figure).unwrap().as_f64().unwrap());
+            assert!((once - often).abs() <= 0.01 * once.abs(), "{figure}: {once} and {often}");
+        }
+    }
+}
+
+#[test]
+fn a_game_whose_result_fits_only_another_variant_is_not_counted_the_other_way_round() {
+    let folder = Folder::new();
+    let game = "[White \"a\"]\n[Black \"b\"]\n[FEN \"p4/5/2*2/5/P4 w n 1\"]\n\n1. c3c5 1-0\n";
+    folder.write("g.pgn", game);
+    folder.refuses("results g.pgn", 1, "give --variant coneutron");
+    assert_eq!(folder.json("results g.pgn --variant coneutron")["colors"]["white_wins"], 1);
+    folder.write("g.pgn", &format!("[Variant \"neutron\"]\n{game}"));
+    assert_eq!(folder.json("results g.pgn")["colors"]["black_wins"], 1);
 }

@@ -42,6 +42,12 @@ pub fn add_up(
         let kinds = shortened(&Vec::from_iter(kinds).join("; "), 300);
         tell(Notice::Warning(format!("unlike games of {} are added up: {kinds}", excerpt(&engine))));
     }
+    let copies: u64 = standings.pairings().map(|(_, tally)| tally.repeated_singles).sum();
+    if copies > 0 {
+        tell(Notice::Warning(format!(
+            "games without a partner that repeat an earlier one, and add no evidence: {copies}"
+        )));
+    }
     match (standings.games, sprt, standings.names.len()) {
         (0, ..) => return Err(CollectionError::Lacking("found no finished games".into())),
         (_, Some(_), 2) => {

@@ -19,11 +19,11 @@ pub(crate) use add_up::add_up;
 pub use explore::{Explored, ExploredTurn, GameCounts};
 pub(crate) use explore::{explore, turns_from};
 pub use results::{ByColor, EngineResult, PairingResult, Performance, Results, SprtResult, WinsDrawsLosses};
-pub(crate) use standings::{BOOK, Standings, opening};
+pub(crate) use standings::Standings;
 pub(crate) use termination::Termination;
 use termination::is_forfeit;
 
-use crate::record::{self, GameResult, Numbering, Reader, Record};
+use crate::record::{self, GameResult, Numbering, Reader, Record, doubt_on_variant};
 use crate::rules::variants::Catalog;
 use crate::rules::{History, Ruleset};
 use crate::system::text::{excerpt, shortened};
@@ -115,6 +115,10 @@ impl GameFiles {
                 let used = if wanted == Wanted::Only(variant) && !record.start.ruleset().has_rules_of(variant) {
                     others.insert(record.start.ruleset().name());
                     Err("of another variant")
+                } else if let Some(other) = record.likelier_variant.filter(|_| !is_forfeit(&record)) {
+                    let doubt = doubt_on_variant(&record, other);
+                    tell(Notice::Error(format!("{name}: game {number}: {doubt}, or correct the result")));
+                    continue;
                 } else {
                     any = true;
                     let game = settle(&mut record);

@@ -1,18 +1,15 @@
-//! Adds up game records. It keeps only totals, a fingerprint of each pair, and the games that wait for their partner.
+//! Adds up game records. It keeps only totals, fingerprints, and the games that wait for their partner.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::termination::{Termination, is_forfeit, termination};
-use crate::record::{AnnotatedMove, GameResult, Record};
+use crate::record::{GameResult, Record};
 use crate::rules::{Color, History};
 use crate::stats::Tally;
 use crate::stats::ratings::Rounds;
 use crate::system::text::excerpt;
-
-/// The comment on each turn of an opening.
-pub const BOOK: &str = "book";
 
 #[derive(Default)]
 pub struct Standings {
@@ -33,7 +30,7 @@ pub struct Standings {
     is_match_of_two: bool,
     /// The games that have no partner yet, oldest first, by [`game_key`].
     unpaired: HashMap<u64, VecDeque<Played>>,
-    /// Of our own pairs: the sum of the two games' fingerprints.
+    /// Of each pair, the sum of its games' fingerprints. Other programs' games are here singly too.
     fingerprints: HashSet<u64>,
 }
 
@@ -41,8 +38,10 @@ pub struct Standings {
 struct Played {
     /// White's.
     half_points: usize,
-    /// Only our own games have one.
+    /// Another program's game has none if it is only a result, since all such games look alike.
     fingerprint: Option<u64>,
+    /// Whether it is another program's, and a copy of an earlier one.
+    is_copy: bool,
 }
 
 impl Standings {
@@ -69,18 +68,21 @@ impl Standings {
         };
         let forfeit = is_forfeit(game);
         self.games += 1;
-        self.turns += (game.turns.len() - opening(game).len()) as u64;
+        self.turns += (game.turns.len() - game.opening().len()) as u64;
         *self.terminations.entry(termination(game)).or_default() += 1;
         if let Some(reason) = game.tag("Reason").or(game.tag("Adjudicated")).filter(|_| !forfeit) {
             *self.reasons.entry(excerpt(reason)).or_default() += 1;
         }
         self.white.add(half_points, forfeit);
 
-        let played = Played { half_points, fingerprint: is_ours(game).then(|| fingerprint(game)) };
+        let is_foreign = !is_ours(game);
+        let fingerprint = (!is_foreign || !game.turns.is_empty()).then(|| fingerprint(game));
+        let is_copy = is_foreign && fingerprint.is_some_and(|own| !self.fingerprints.insert(own));
+        let played = Played { half_points, fingerprint, is_copy };
         let ([white, black], partner) = (self.places(game), self.pair_up(game, played));
         let fingerprints = partner.and_then(|other| other.fingerprint).zip(played.fingerprint);
         let is_repeated = fingerprints.is_some_and(|(one, other)| !self.fingerprints.insert(one.wrapping_add(other)));
-        let partner = partner.map(|other| other.half_points);
+        let (was_copy, partner) = (partner.is_some_and(|other| other.is_copy), partner.map(|other| other.half_points));
         // In the other game of the pair, this game's Black had White.
         for (places, own, other) in
             [([white, black], half_points, partner.map(|white| 2 - white)), ([black, white], 2 - half_points, partner)]
@@ -91,12 +93,16 @@ impl Standings {
                 Some(other) => {
                     tally.pairs[own + other] += 1;
                     tally.repeated_pairs += u64::from(is_repeated);
-                    if places[0] < places[1] && is_ours(game) && !self.is_match_of_two {
+                    if places[0] < places[1] && !is_foreign && !self.is_match_of_two {
                         self.rounds.insert((key(game, &[]), places), (own + other) as u8);
                     }
-                    tally.singles[other] -= u64::from(!is_ours(game));
+                    tally.singles[other] -= u64::from(is_foreign);
+                    tally.repeated_singles -= u64::from(was_copy);
                 }
-                None => tally.singles[own] += u64::from(!is_ours(game)),
+                None => {
+                    tally.singles[own] += u64::from(is_foreign);
+                    tally.repeated_singles += u64::from(is_copy);
+                }
             }
         }
     }
@@ -111,6 +117,7 @@ impl Standings {
             pairs: std::array::from_fn(|i| sum.pairs[i] + score.pairs[i]),
             repeated_pairs: sum.repeated_pairs + score.repeated_pairs,
             singles: std::array::from_fn(|i| sum.singles[i] + score.singles[i]),
+            repeated_singles: sum.repeated_singles + score.repeated_singles,
         })
     }
 
@@ -150,13 +157,6 @@ impl Standings {
     }
 }
 
-/// The turns that no engine chose.
-pub fn opening(game: &Record) -> &[AnnotatedMove] {
-    // A review adds its remarks to the comment.
-    let is_from_book = |turn: &&AnnotatedMove| turn.comment.split_whitespace().next() == Some(BOOK);
-    &game.turns[..game.turns.iter().take_while(is_from_book).count()]
-}
-
 /// Whether `neutron match` has played and numbered the game.
 pub fn is_ours(game: &Record) -> bool {
     game.tag("Seed").is_some() && game.tag("Round").is_some_and(|round| round.contains('.'))
@@ -175,14 +175,14 @@ fn key(game: &Record, sides: &[&str]) -> u64 {
     (game.tag("Seed"), round, game.move_limit().unwrap_or(History::DEFAULT_MOVE_LIMIT)).hash(&mut hasher);
     sides.iter().for_each(|side| (game.tag(side), game.tag(&format!("{side}Settings"))).hash(&mut hasher));
     (game.start.ruleset(), game.start.key()).hash(&mut hasher);
-    opening(game).iter().for_each(|turn| turn.mv.hash(&mut hasher));
+    game.opening().iter().for_each(|turn| turn.mv.hash(&mut hasher));
     hasher.finish()
 }
 
 /// Equal for two games in which the same engines make the same turns from the same position, in whatever round.
 fn fingerprint(game: &Record) -> u64 {
     let mut hasher = DefaultHasher::new();
-    let (given, chosen) = game.turns.split_at(opening(game).len());
+    let (given, chosen) = game.turns.split_at(game.opening().len());
     let start = given.iter().fold(game.start, |position, turn| position.play(turn.mv));
     ["White", "Black", "WhiteSettings", "BlackSettings"].map(|name| game.tag(name)).hash(&mut hasher);
     (start.ruleset(), start.key(), game.result.to_string()).hash(&mut hasher);
