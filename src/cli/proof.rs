@@ -12,7 +12,7 @@ use super::common::threads_parser;
 use super::files::keep_apart;
 use super::streams::even_if_closed;
 use neutron::engine::Engine;
-use neutron::engine::wording::{in_turns, side_name};
+use neutron::engine::wording::{in_turns, side_name, texts};
 use neutron::rules::Family;
 use neutron::rules::variants::own_definition;
 use neutron::solve::proof::Proof;
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         Args::Export { .. } => {
             let proof = Proof::read(file)?;
-            ensure!(!proof.abridged, "{}: the proof is incomplete; {COMPLETE}", file.display());
+            ensure!(!proof.abridged, "{}: the proof is incomplete; {}", file.display(), how_to_expand(&proof));
             let mut out = BufWriter::new(io::stdout().lock());
             for (position, claim) in proof.essential_claims().map_err(|flaw| anyhow!("{}: {flaw}", file.display()))? {
                 writeln!(out, "{position}\t{}\t{}", claim.turn, claim.turns)?;
@@ -69,11 +69,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-const COMPLETE: &str = "it is abridged, and `neutron solve --using` with --proof expands it into a whole proof";
+fn how_to_expand(Proof { game, .. }: &Proof) -> String {
+    let (start, variant) = (game.start(), game.start().ruleset());
+    let path = if own_definition(variant).is_some() { " --variant-path FILE" } else { "" };
+    let fen = if start == variant.start() { String::new() } else { format!(" --fen '{start}'") };
+    let moves =
+        if game.moves().is_empty() { String::new() } else { format!(" --moves '{}'", texts(game.moves()).join(" ")) };
+    format!(
+        "it is abridged, and `neutron solve{path} --variant {variant}{fen}{moves} --using THIS --proof WHOLE` expands it"
+    )
+}
 
 fn check(proof: &Proof, file: &Path) -> Result<()> {
     proof.check().map_err(|flaw| match proof.abridged {
-        true => anyhow!("{}: the proof is incomplete: {flaw}; {COMPLETE}", file.display()),
+        true => anyhow!("{}: the proof is incomplete: {flaw}; {}", file.display(), how_to_expand(proof)),
         false => anyhow!("{}: the proof does not hold: {flaw}", file.display()),
     })
 }

@@ -162,7 +162,7 @@ impl Args {
             proof: self.proof.clone(),
             using: self.using.clone(),
             checkpoint: self.checkpoint.clone(),
-            default_checkpoint: !self.no_checkpoint,
+            default_checkpoint: Some(!self.no_checkpoint),
             checkpoint_interval: self.checkpoint_interval.map(milliseconds),
             split: self.split.map(|parts| parts as usize),
         }

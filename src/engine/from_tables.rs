@@ -9,7 +9,7 @@ use super::ranking::Ranking;
 use crate::eval::{self, Evaluator};
 use crate::rules::{History, Move, Position, Ruleset};
 use crate::search::{Limits, Line, MAX_DEPTH, Report, Score, SearchTask, Searcher};
-use crate::solve::tables::{Neutreeko, Solution, Table, TableError, Value};
+use crate::solve::tables::{GoesOn, Neutreeko, PassCheckpoint, Solution, Table, TableError, Value};
 
 /// The search that chooses among drawing turns stays within a few milliseconds.
 const TIE_BREAK_NODES: u64 = 4000;
@@ -67,17 +67,17 @@ impl Tables {
         Ok(tables.into_iter().flatten().find(|table| table.covers(position)).map(|table| table as _))
     }
 
-    /// Solves the game with this position's rules and pieces, and keeps the result. [`Table::solve`] explains the
-    /// arguments.
+    /// Solves the game with this position's rules and pieces, and keeps the result.
     pub fn solve_in_memory(
         &mut self,
         position: &Position,
         threads: usize,
-        goes_on: &mut dyn FnMut(usize) -> bool,
+        checkpoint: Option<PassCheckpoint>,
+        goes_on: &mut GoesOn,
     ) -> Result<(), TableError> {
         // The last game's memory is given back first.
         self.solved = None;
-        self.solved = Table::solve(position, threads, goes_on)?;
+        self.solved = Table::solve_keeping(position, threads, checkpoint, goes_on)?;
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-const SHORTEST_INTERVAL: Duration = Duration::from_secs(60);
+pub const SHORTEST_INTERVAL: Duration = Duration::from_secs(60);
 /// The work done for each unit of time that checkpoints may take.
 const WORK_RATIO: u32 = 12;
 

@@ -237,3 +237,30 @@ fn each_reply_in_neutron_45_has_a_proof_or_is_listed_as_open() {
     assert!(page.contains(&format!("{} of Black's {replies} replies", replies - open.len())), "{open:?}");
     assert!(open.iter().all(|reply| page.contains(&format!("The open reply is `{reply}`"))), "{open:?}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_job_keeps_its_work_unless_it_is_short() {
+    let dir = tempfile::tempdir().unwrap();
+    let notes = |limit: &str| {
+        let mut engine = command(&[]);
+        engine.env("XDG_DATA_HOME", dir.path()).env("HOME", dir.path());
+        let mut engine = Process::start(engine);
+        engine.send("setoption name Variant value neutron45\nposition startpos moves b1b6 d4b2,a6a3\n");
+        engine.send(format!("job solve {{{limit}\"checkpoint_interval\":0}}\n"));
+        engine.until("response").concat()
+    };
+    assert!(!notes("\"movetime\":60000,").contains("Keeping the work"));
+    assert!(notes("").contains("Keeping the work"));
+}
+
+#[test]
+fn nothing_is_searched_for_a_player_whose_opponent_is_proved_to_win() {
+    let dir = tempfile::tempdir().unwrap();
+    let (file, deep) = (dir.path().join("black.proof"), ["--variant", "neutron7", "--fen", DEEP_WIN]);
+    solve(&[&deep[..], &["--proof", text(&file)]].concat());
+    let from_file = [&deep[..], &["--winner", "white", "--using", text(&file)]].concat();
+    for args in [&from_file[..], &["--variant", "neutron7", "--winner", "black"]] {
+        assert_eq!(solve(&[args, &["--time", "0"]].concat())["verdict"], "That player cannot win: the other does.");
+    }
+}

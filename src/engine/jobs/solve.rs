@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
 use super::{Job, JobError};
-use crate::engine::solve::{Allowance, Checkpoints, Solver, Task, Tools, WholeGame};
+use crate::engine::solve::{Allowance, Checkpoints, EXPANSION, Solver, Task, Tell, Tools, WholeGame};
 use crate::engine::{Answer, Engine, TurnValue};
 use crate::error::EngineError;
 use crate::rules::{Color, History, Move, Position, Ruleset};
@@ -17,6 +17,7 @@ use crate::solve::proof::{Proof, ProofOutput};
 use crate::solve::prover::{Checkpoint, Progress, Prover, Win};
 use crate::solve::trusted::TrustedFiles;
 use crate::system::output::keep_apart;
+use crate::system::pacer::SHORTEST_INTERVAL;
 
 /// The megabytes in which a game is solved whole, where the engine's hash table has fewer and the request names none.
 const WHOLE_GAME_MEGABYTES: usize = 256;
@@ -45,8 +46,9 @@ pub struct SolveRequest {
     pub using: Vec<PathBuf>,
     /// Keeps the work in this file, and resumes from it if it exists.
     pub checkpoint: Option<PathBuf>,
-    /// Without that, keeps the work in the user's data folder once the first checkpoint is due.
-    pub default_checkpoint: bool,
+    /// Whether to keep the work in the user's data folder otherwise, once the first checkpoint is due, and to resume
+    /// from there. By default that is done if the limits allow more than a minute.
+    pub default_checkpoint: Option<bool>,
     /// Milliseconds between checkpoints, in place of a minute or more.
     pub checkpoint_interval: Option<u64>,
     /// If the position stays undecided, cuts it into at least so many parts.
@@ -131,9 +133,6 @@ impl Job for SolveRequest {
     }
 }
 
-/// Gets the answer so far, and notes for the user.
-type Tell<'a> = dyn FnMut(&Answer, Vec<String>) + 'a;
-
 impl SolveRequest {
     /// The most parts that can be asked for.
     pub const MAX_PARTS: usize = 100_000;
@@ -185,10 +184,11 @@ impl SolveRequest {
         let winners = self.winner.map_or(vec![Color::White, Color::Black], |winner| vec![winner]);
         let task = Task { winners, every_turn: self.every_turn, nodes: self.nodes, start };
 
-        if let Some(whole) = WholeGame::within(self.allowance(engine), game, &mut engine.tables)?
+        let allowance = self.allowance(engine);
+        if let Some(whole) = WholeGame::within(allowance, game, &mut engine.tables)?
             && !whole.is_needless(&task, prover, must_stop)
         {
-            whole.solve(&mut engine.tables, must_stop, &mut |answer| tell(answer, Vec::new()))?;
+            whole.solve(&mut engine.tables, must_stop, tell)?;
         }
 
         let proofs = engine.proofs.believed(position.ruleset(), engine.uses_built_in_proofs()).collect();
@@ -202,9 +202,8 @@ impl SolveRequest {
         let mut solver = Solver::new(game, task, tools)?;
 
         let began_reading = Instant::now();
-        let interval = self.checkpoint_interval.map(Duration::from_millis);
-        let default = Checkpoint::default_path(game, self.every_turn).filter(|_| self.default_checkpoint);
-        let mut checkpoints = Checkpoints::new(game, trusted, self.checkpoint.as_deref(), default, interval);
+        let default = Checkpoint::default_path(game, self.every_turn).filter(|_| allowance.keeps_work);
+        let mut checkpoints = Checkpoints::new(game, trusted, self.checkpoint.as_deref(), default, allowance.interval);
         if solver.is_open() {
             solver.resume(&mut checkpoints)?;
             // The engine's own proof file may be of another game, and then has nothing to say here.
@@ -276,11 +275,15 @@ impl SolveRequest {
 
     /// What solving the whole game may take.
     pub(super) fn allowance(&self, engine: &Engine) -> Allowance {
+        let by_nodes = self.nodes.map(|nodes| EXPANSION * nodes.try_into().unwrap_or(u32::MAX));
+        let time = self.movetime.map(Duration::from_millis).into_iter().chain(by_nodes).min().unwrap_or(Duration::MAX);
         Allowance {
             megabytes: self.hash.unwrap_or(engine.hash.max(WHOLE_GAME_MEGABYTES)),
             threads: self.threads.unwrap_or(engine.threads),
-            time: self.movetime.map(Duration::from_millis),
-            nodes: self.nodes,
+            time,
+            // A short request has no work to lose, and must not wait for a large checkpoint to be read.
+            keeps_work: self.default_checkpoint.unwrap_or(time > SHORTEST_INTERVAL),
+            interval: self.checkpoint_interval.map(Duration::from_millis),
         }
     }
 
@@ -294,16 +297,12 @@ impl SolveRequest {
         if self.split.is_some_and(|parts| !(1..=Self::MAX_PARTS).contains(&parts)) {
             return Err(JobError::Invalid(format!("split must be from 1 to {}", Self::MAX_PARTS)));
         }
-        if self.writes_files() {
+        if self.proof.is_some() || self.checkpoint.is_some() {
             let inputs: Vec<_> = self.using.iter().map(|path| ("using", Some(path.as_path()))).collect();
             let outputs = [("proof", self.proof.as_deref()), ("checkpoint", self.checkpoint.as_deref())];
             keep_apart(&inputs, &outputs).map_err(|error| JobError::Invalid(error.to_string()))?;
         }
         Ok(())
-    }
-
-    fn writes_files(&self) -> bool {
-        self.proof.is_some() || self.checkpoint.is_some() || self.default_checkpoint
     }
 
     fn has_own_resources(&self) -> bool {

@@ -90,7 +90,7 @@ impl<'a> Checkpoints<'a> {
             (self.open, prover.nodes) = (Some(opened?.0), nodes);
             self.notes.push(format!("Keeping the work in {}. The same command goes on from it.", path.display()));
         }
-        if let Some(checkpoint) = self.open.as_mut().filter(|_| self.saved_at != Some(prover.nodes)) {
+        if let Some(checkpoint) = self.open.as_ref().filter(|_| self.saved_at != Some(prover.nodes)) {
             self.pacer.time(|| checkpoint.save(prover, time))?;
             self.saved_at = Some(prover.nodes);
         }

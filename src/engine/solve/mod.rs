@@ -13,7 +13,7 @@ pub use answer::{Answer, TurnValue};
 pub(super) use checkpoints::Checkpoints;
 pub(super) use question::Tools;
 pub(super) use solver::{Solver, Task};
-pub(super) use whole_game::{Allowance, WholeGame};
+pub(super) use whole_game::{Allowance, EXPANSION, WholeGame};
 
 use super::jobs::{JobError, SolveRequest};
 use super::{Engine, check_free, hash_error};
@@ -26,6 +26,9 @@ use crate::solve::trusted::TrustedFiles;
 
 /// The megabytes for proving again what an abridged proof may leave out.
 const ABRIDGING_HASH: usize = 64;
+
+/// Gets the answer so far, and notes for the user.
+pub(super) type Tell<'a> = dyn FnMut(&Answer, Vec<String>) + 'a;
 
 impl Engine {
     /// Proves who wins the game's last position, without insisting on the shortest win. Of the limits, `move_time` and
@@ -55,7 +58,8 @@ impl Engine {
         mut observe: impl FnMut(&Answer),
     ) -> Result<Answer, EngineError> {
         let movetime = limits.move_time.map(|time| time.as_millis().try_into().unwrap_or(u64::MAX));
-        let request = SolveRequest { movetime, nodes: limits.nodes, ..SolveRequest::default() };
+        let request =
+            SolveRequest { movetime, nodes: limits.nodes, default_checkpoint: Some(false), ..SolveRequest::default() };
         match request.solve(self, game, control, &mut |answer, _| observe(answer)) {
             Ok((answer, _)) => Ok(answer),
             Err(JobError::Engine(error)) => Err(error),

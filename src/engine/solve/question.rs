@@ -60,7 +60,11 @@ impl Question {
             }
             None => {
                 let win = tools.proofs.iter().find_map(|index| known_win(index, &game));
-                Answer { win: win.filter(is_wanted), ..Answer::default() }
+                Answer {
+                    win: win.filter(is_wanted),
+                    exact: win.is_some_and(|win| !is_wanted(&win)),
+                    ..Answer::default()
+                }
             }
         };
         Ok(Self { game, answer, search: None, spent: 0 })
@@ -68,8 +72,10 @@ impl Question {
 
     /// Begins the search, or takes in what other work has added to the prover's table.
     pub fn refresh(&mut self, winners: &[Color], prover: &mut Prover) {
+        let is_lost = |prover| matches!(winners, &[only] if Run::new(prover, &self.game, &[!only]).win.is_some());
         match &mut self.search {
             _ if self.answer.is_decided() => return,
+            _ if is_lost(&mut *prover) => return self.answer = Answer { exact: true, ..Answer::default() },
             Some(search) => search.wins.refresh(prover),
             None => {
                 let (wins, draw) = (Run::new(prover, &self.game, winners), DrawAttempt::new(&self.game));

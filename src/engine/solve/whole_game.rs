@@ -4,32 +4,36 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Answer, Task};
+use super::{Answer, Task, Tell};
 use crate::engine::from_tables::Tables;
 use crate::error::EngineError;
 use crate::rules::History;
 use crate::search::MustStop;
 use crate::solve::prover::{Prover, Run};
-use crate::solve::tables::{Problem, Size, TableError};
+use crate::solve::tables::{PassCheckpoint, Problem, Size, TableError};
 
 /// About what one of the prover's expansions takes. A limit on expansions is turned into time by it.
-const EXPANSION: Duration = Duration::from_micros(3);
+pub const EXPANSION: Duration = Duration::from_micros(3);
 /// Before a long solution, the prover gets this share of its time to find a win.
 const PROVER_SHARE: u32 = 8;
 
 /// What a solution may take.
+#[derive(Clone, Copy)]
 pub struct Allowance {
     pub megabytes: usize,
     pub threads: usize,
-    pub time: Option<Duration>,
-    pub nodes: Option<u64>,
+    pub time: Duration,
+    /// Whether it may write checkpoints to the user's data folder.
+    pub keeps_work: bool,
+    /// The time between checkpoints, in place of a minute or more.
+    pub interval: Option<Duration>,
 }
 
 /// A game that can be solved within an allowance.
 pub struct WholeGame<'a> {
     game: &'a History,
     size: Size,
-    threads: usize,
+    allowance: Allowance,
     /// Whether it takes so little that nothing else is worth trying.
     is_quick: bool,
 }
@@ -37,29 +41,24 @@ pub struct WholeGame<'a> {
 impl<'a> WholeGame<'a> {
     /// `None` if the game is over or too large, or if a solution is at hand or not wanted.
     pub fn within(allowance: Allowance, game: &'a History, tables: &mut Tables) -> Result<Option<Self>, EngineError> {
-        let Allowance { megabytes, threads, time, nodes } = allowance;
+        let Allowance { megabytes, threads, time, .. } = allowance;
         if tables.ignored || game.outcome().is_some() || tables.solution(&game.position())?.is_some() {
             return Ok(None);
         }
-        let by_nodes = nodes.map(|nodes| EXPANSION * nodes.try_into().unwrap_or(u32::MAX));
-        let time = time.into_iter().chain(by_nodes).min().unwrap_or(Duration::MAX);
         let fits = |size: &Size| size.memory >> 20 < megabytes as u64 && size.time() / threads as u32 <= time;
         let is_quick = |size: Size| size.is_small() && size.time() <= time / 2;
-        Ok(Size::of(&game.position()).filter(fits).map(|size| Self { game, size, threads, is_quick: is_quick(size) }))
+        Ok(Size::of(&game.position()).filter(fits).map(|size| Self { game, size, allowance, is_quick: is_quick(size) }))
     }
 
     /// Leaves the solution in `tables`, unless it is stopped or the memory is not free.
-    pub fn solve(
-        self,
-        tables: &mut Tables,
-        must_stop: MustStop,
-        tell: &mut dyn FnMut(&Answer),
-    ) -> Result<(), EngineError> {
+    pub fn solve(self, tables: &mut Tables, must_stop: MustStop, tell: &mut Tell) -> Result<(), EngineError> {
         let (start, mut seconds_told) = (Instant::now(), None);
-        let solved = tables.solve_in_memory(&self.game.position(), self.threads, &mut |distance| {
+        let (position, Allowance { threads, keeps_work, interval, .. }) = (self.game.position(), self.allowance);
+        let checkpoint = PassCheckpoint::in_data_folder(&position, interval).filter(|_| keeps_work);
+        let solved = tables.solve_in_memory(&position, threads, checkpoint, &mut |distance, note| {
             let time = start.elapsed();
-            if seconds_told.replace(time.as_secs()) != Some(time.as_secs()) {
-                tell(&Answer { pass: Some((self.size, distance)), time, ..Answer::default() });
+            if seconds_told.replace(time.as_secs()) != Some(time.as_secs()) || note.is_some() {
+                tell(&Answer { pass: Some((self.size, distance)), time, ..Answer::default() }, Vec::from_iter(note));
             }
             !must_stop()
         });

@@ -61,8 +61,6 @@ pub struct Checkpoint {
     ruleset: Ruleset,
     subject: String,
     trusted: TrustedFiles,
-    /// Of the file as it is now, if that is trusted.
-    fingerprint: Option<Fingerprint>,
     overflow: Option<Overflow>,
 }
 
@@ -99,26 +97,20 @@ impl Checkpoint {
         // Reading it shows whether it is this position's.
         let output = OutputFile::claim(path, Replace::Anything)?;
         let (ruleset, subject, trusted) = (game.position().ruleset(), subject(game), trusted.clone());
-        let mut checkpoint = Self { output, ruleset, subject, trusted, fingerprint: None, overflow: None };
+        let mut checkpoint = Self { output, ruleset, subject, trusted, overflow: None };
         let has_work = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
         let resumed = has_work.then(|| checkpoint.restore(prover).inspect_err(|_| prover.forget())).transpose();
         Ok((checkpoint, resumed.map_err(|problem| CheckpointError::Read(path.to_owned(), problem))?))
     }
 
     /// Replaces the file in one step, or leaves it as it was.
-    pub fn save(&mut self, prover: &Prover, time: Duration) -> Result<(), CheckpointError> {
-        let fingerprint = self.output.write_with(|file| {
-            // Before the file has its name, so that a kill cannot leave it untrusted.
-            self.write(file, prover, time).inspect(|fingerprint| self.trusted.insert(fingerprint))
-        })?;
-        if let Some(old) = self.fingerprint.replace(fingerprint).filter(|old| *old != fingerprint) {
-            self.trusted.remove(&old);
-        }
-        Ok(())
+    pub fn save(&self, prover: &Prover, time: Duration) -> Result<(), CheckpointError> {
+        // It is trusted before it has its name, which a kill could prevent. Earlier versions stay so, as backups.
+        let write = |file: &mut File| self.write(file, prover, time).map(|written| self.trusted.insert(&written));
+        Ok(self.output.write_with(write)?)
     }
 
     pub fn remove(self) -> Result<(), CheckpointError> {
-        self.fingerprint.inspect(|fingerprint| self.trusted.remove(fingerprint));
         Ok(self.output.remove()?)
     }
 
@@ -162,8 +154,7 @@ impl Checkpoint {
             return Err(Problem::Damaged);
         }
 
-        self.fingerprint = Some(fingerprint.chain_update(stored).finalize()).filter(|own| self.trusted.contains(own));
-        let is_trusted = self.fingerprint.is_some();
+        let is_trusted = self.trusted.contains(&fingerprint.chain_update(stored).finalize());
         if !is_trusted {
             prover.table.doubt();
         }

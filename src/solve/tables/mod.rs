@@ -18,6 +18,7 @@ pub use self::build::{Build, Event, Existing, Needs, Unsolvable};
 pub use self::error::{Problem, TableError};
 pub use self::five::{FULL_PAWNS, TableKind};
 pub use self::general::Size;
+pub(crate) use self::general::{GoesOn, PassCheckpoint};
 pub use self::neutreeko::Neutreeko;
 pub use self::solution::Solution;
 pub use self::table::{Table, TableSummary, Tick};

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::error::{At, Problem, TableError};
 use super::five::{self, TableKind};
-use super::general::{self, Scope};
+use super::general::{self, GoesOn, PassCheckpoint, Scope};
 use super::solution::{Solution, Values};
 use super::value::{Count, Value};
 use crate::rules::{Position, Ruleset};
@@ -122,11 +122,26 @@ impl Table {
         threads: usize,
         goes_on: &mut dyn FnMut(usize) -> bool,
     ) -> Result<Option<Self>, TableError> {
+        Self::solve_keeping(position, threads, None, &mut |turns, _| goes_on(turns))
+    }
+
+    /// The same, so that a long solution can be resumed.
+    pub(crate) fn solve_keeping(
+        position: &Position,
+        threads: usize,
+        checkpoint: Option<PassCheckpoint>,
+        goes_on: &mut GoesOn,
+    ) -> Result<Option<Self>, TableError> {
         let Some((scope, size)) = Scope::of(position).and_then(|scope| Some((scope, scope.size()?))) else {
             return Ok(None);
         };
         super::resources::check_memory(size.memory).at(position.ruleset().name().as_ref())?;
-        Ok(general::Table::solve(scope, threads, goes_on).map(Self::of))
+        // The test of the target keeps the code for files out of a web page's download.
+        let table = match checkpoint.filter(|_| !cfg!(target_family = "wasm")) {
+            Some(checkpoint) => checkpoint.solve(scope, threads, goes_on),
+            None => general::Table::solve(scope, threads, &mut |turns| goes_on(turns, None)),
+        };
+        Ok(table.map(Self::of))
     }
 
     pub(super) fn of(table: impl Whole + 'static) -> Self {

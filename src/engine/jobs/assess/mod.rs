@@ -114,12 +114,13 @@ impl Job for AssessRequest {
         solving.validate()?;
         let tell_answer = &mut |answer: &Answer, _| tell(answer.verdict(game));
         if let Some(whole) = WholeGame::within(solving.allowance(engine), game, &mut engine.tables)? {
-            whole.solve(&mut engine.tables, &|| control.is_stopped(), &mut |answer| tell_answer(answer, Vec::new()))?;
+            whole.solve(&mut engine.tables, &|| control.is_stopped(), tell_answer)?;
         }
 
         // The first turns get only the time that the position itself leaves.
         let mut solve = |every_turn, movetime| {
-            let request = SolveRequest { every_turn, movetime: Some(movetime), ..solving.clone() };
+            let (movetime, default_checkpoint) = (Some(movetime), Some(false));
+            let request = SolveRequest { every_turn, movetime, default_checkpoint, ..solving.clone() };
             request.solve(engine, game, control, tell_answer).map(|(answer, _)| answer)
         };
         let answer = solve(false, self.movetime)?;

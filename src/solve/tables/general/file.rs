@@ -117,7 +117,8 @@ impl Reader {
         let counts = (0..distances).map(|_| Count { won: count(), lost: count() }).collect();
 
         let (scope, longest) = read_text(text).ok_or(Problem::Damaged("it names no game that this program has"))?;
-        if let Some(expected) = expected.filter(|expected| !expected.covers(&scope.ruleset.start())) {
+        if let Some(expected) = expected.filter(|expected| !expected.covers(&longest.unwrap_or(scope.ruleset.start())))
+        {
             return Err(Problem::OtherGame { found: scope.ruleset, expected: expected.ruleset });
         }
         // Before the index is made, which a few bytes could otherwise make large.
@@ -173,5 +174,7 @@ impl Reader {
 fn read_text(text: &[u8]) -> Option<(Scope, Option<Position>)> {
     let (signature, fen) = str::from_utf8(text).ok()?.split_once('\n')?;
     let ruleset = Ruleset::from_signature(signature)?;
-    Some((Scope::of(&ruleset.start())?, ruleset.position(fen).ok()))
+    let longest = ruleset.position(fen).ok();
+    // The checkpoint of a position that was set up may have other pieces than the start.
+    Some((Scope::of(&longest.unwrap_or(ruleset.start()))?, longest))
 }

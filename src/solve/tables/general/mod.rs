@@ -12,6 +12,7 @@
 //! | row | The positions with one moving army and one group of waiting armies: a mask for each slot |
 //! | tile | The rows of one group of moving armies. It is one thread's task |
 
+mod checkpoint;
 mod codes;
 mod file;
 #[cfg(any(feature = "fuzz", test))]
@@ -29,6 +30,7 @@ mod verify;
 mod ways;
 mod workers;
 
+pub use self::checkpoint::{GoesOn, PassCheckpoint};
 pub use self::scope::{Scope, Size};
 pub use self::solver::Solver;
 pub use self::table::Table;

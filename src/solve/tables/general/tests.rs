@@ -198,3 +198,28 @@ fn distances_beyond_a_byte_come_back_from_a_file() {
     let table = Table::open(&path, None).unwrap().unwrap();
     assert_eq!(table.probe(&table.summary().longest.unwrap()).unwrap(), Some(Value::Win(299)));
 }
+
+#[test]
+fn a_solution_in_memory_goes_on_from_its_checkpoint_whatever_the_pieces() {
+    let position = Ruleset::from(crate::rules::Variant::Bobail).position("pp3/5/2*2/5/4P b n").unwrap();
+    let (scope, dir) = (Scope::of(&position).unwrap(), tempdir().unwrap());
+    let path = dir.path().join("solving/whole.checkpoint");
+    let run = |last: usize| {
+        let (mut distances, mut notes) = (Vec::new(), String::new());
+        let table = PassCheckpoint::new(path.clone(), Some(Duration::ZERO)).solve(scope, 1, &mut |turns, note| {
+            distances.push(turns);
+            notes.extend(note);
+            turns < last
+        });
+        (table, distances[0], notes)
+    };
+    assert!(matches!(run(5), (None, 0, notes) if notes.starts_with("Keeping")));
+    let (resumed, first, notes) = run(usize::MAX);
+    assert!(first == 5 && notes.starts_with("Resuming") && !path.exists(), "{first} {notes}");
+    let resumed = resumed.unwrap();
+    resumed.verify_all(&|_| {}).unwrap();
+    assert!(resumed.totals == Table::solve(scope, 1, &mut |_| true).unwrap().totals);
+
+    fs::write(&path, "something else").unwrap();
+    assert!(matches!(run(usize::MAX), (Some(_), 0, notes) if notes.starts_with("warning: starting afresh")));
+}
