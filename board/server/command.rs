@@ -10,7 +10,7 @@ pub const MAX_LENGTH: usize = 64 << 10;
 const JOBS: [(&str, &[&str]); 4] = [
     ("search", &["depth", "movetime", "clock", "increment", "infinite", "multipv", "searchmoves"]),
     ("solve", &["movetime"]),
-    ("review", &["depth", "movetime", "result"]),
+    ("review", &["depth", "movetime", "result", "opening"]),
     ("puzzles", &["count", "games", "seed", "theme", "difficulty"]),
 ];
 

@@ -74,7 +74,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         args.thinking.knowledge.prepare(&mut engine, record.start.ruleset());
         let bar = ProgressBar::new(record.turns.len() as u64);
-        let request = ReviewRequest { result: Some(record.result.to_string()), ..args.thinking.review() };
+        let (result, opening) = (Some(record.result.to_string()), record.opening().len());
+        let request = ReviewRequest { result, opening, ..args.thinking.review() };
         let mut review = request.run(&mut engine, &game, &Control::default(), &mut |_| bar.inc(1))?;
         bar.finish_and_clear();
         review.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));

@@ -117,7 +117,7 @@ mod tests {
         }
         let mut record = Record::new(Variant::Neutron.start());
         record.set_tag("Annotator", "Neutron Club, Neutron 0.1.0, Neutron 45");
-        record.annotate(&Review { turns: Vec::new() });
+        record.annotate(&Review::new(Vec::new()));
         let annotators = concat!("Neutron Club, Neutron 45, Neutron ", env!("CARGO_PKG_VERSION"));
         assert_eq!(record.tag("Annotator"), Some(annotators));
     }

@@ -33,6 +33,12 @@ test("one click reviews a game: marks, reasons, lanes, a tally and a graph to cl
     await tab.shows("a3e3,c5a5");
   }));
 
+test("a review blames nobody for a match's opening", () =>
+  rig.withTab({ pgn: BLUNDERS.replace("c1a1", "c1a1 {book}") }, async (tab) => {
+    await tab.page.click("#review");
+    await tab.sees("#tally", /Blunders \?\?\s+0\s+1/);
+  }));
+
 test("the better turn is asked for without giving it away, any as good is accepted, and the players stay", () =>
   rig.withTab({ pgn: BLUNDERS }, async (tab) => {
     await tab.page.check("#mode-white");

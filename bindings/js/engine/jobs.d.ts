@@ -121,6 +121,8 @@ export interface ReviewRequest {
   depth?: number;
   /** How the game ended if the rules did not end it, as PGN writes it. */
   result?: string;
+  /** So many first turns were given, not chosen, and get no marks. */
+  opening?: number;
 }
 
 export interface ReviewedTurn {

@@ -81,12 +81,14 @@ class Engine:
         proof: Path | None = None,
         using: Path | Iterable[Path] = (),
         checkpoint: Path | None = None,
+        default_checkpoint: bool | None = None,
     ) -> Answer:
         """Proves who wins, as `neutron solve` does. Without a limit, a draw in a large game may never return."""
         limits = limit_fields(board, {"time": time, "nodes": nodes}, ReviewLimits.__annotations__)
         side = None if winner is None else "white" if winner else "black"
         proofs = [using] if isinstance(using, (str, os.PathLike)) else list(using)
         files: Fields = {"proof": proof, "using": proofs, "checkpoint": checkpoint}
+        files["default_checkpoint"] = default_checkpoint
         return Answer(self.run("solve", board, winner=side, every_turn=every_turn, **files, **limits))
 
     def assess(
@@ -102,9 +104,11 @@ class Engine:
         limits = limit_fields(board, {"time": time, "nodes": nodes}, ReviewLimits.__annotations__)
         return Assessment(self.run("assess", board, games=games, **limits))
 
-    def review(self, board: Board, **limits: Unpack[ReviewLimits]) -> Review:
-        """Judges each turn of the board's game, with `time`, `nodes` or `depth` for each search."""
-        return Review(self.run("review", board, **limit_fields(board, limits, ReviewLimits.__annotations__)))
+    def review(self, board: Board, *, opening: int = 0, **limits: Unpack[ReviewLimits]) -> Review:
+        """Judges each turn of the board's game, with `time`, `nodes` or `depth` for each search. The first `opening`
+        turns get no marks."""
+        request = limit_fields(board, limits, ReviewLimits.__annotations__)
+        return Review(self.run("review", board, opening=opening, **request))
 
     def puzzles(
         self,

@@ -33,8 +33,10 @@ export async function review(app) {
   if (!end.parent) return notify("news", "There is no turn to review yet.");
   const movetime = isReviewed(app) ? DEEP : QUICK;
   const result = end === game.root.end ? resultOf(game) : undefined;
+  const firstChosen = end.path().findIndex(({ notes }) => !/^book(\s|$)/.test(notes.comment ?? ""));
+  const opening = firstChosen < 0 ? end.path().length : firstChosen;
   if (app.exercise) app.setExercise(null);
-  const report = await app.jobs.run("review", "review", game.lineTo(end), { movetime, result });
+  const report = await app.jobs.run("review", "review", game.lineTo(end), { movetime, result, opening });
   if (report) keepReview(game, end, report, movetime);
   app.refresh();
 }

@@ -23,6 +23,8 @@ pub struct ReviewRequest {
     pub movetime: Option<u64>,
     /// How the game ended if the rules did not end it, as PGN writes it: `1-0` after Black's resignation.
     pub result: Option<String>,
+    /// So many first turns were given, not chosen. They get scores but no marks, and do not count for their players.
+    pub opening: usize,
 }
 
 /// How far a review has got.
@@ -115,7 +117,7 @@ pub struct Players {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlayerSummary {
-    /// All its turns.
+    /// The turns that it chose.
     pub turn_count: usize,
     /// Those that were as good as the best.
     pub best_count: usize,
@@ -155,7 +157,8 @@ impl Job for ReviewRequest {
         let move_time = self.movetime.map(Duration::from_millis);
         let limits = Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
         let tell = |done| progress(&ReviewProgress { done, total: game.moves().len() });
-        let review = engine.review_with(game, &limits, control, tell).ok_or(JobError::Stopped)?;
+        let mut review = engine.review_with(game, &limits, control, tell).ok_or(JobError::Stopped)?;
+        review.excuse_opening(self.opening);
 
         let table_errors = review.turns.iter().flat_map(|turn| &turn.report.table_error);
         Ok(ReviewResult {

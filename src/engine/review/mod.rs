@@ -82,7 +82,7 @@ impl Reviewer<'_> {
             self.mark(&game, turn);
             game.push(turn.played());
         }
-        (!self.control.is_stopped()).then_some(Review { turns })
+        (!self.control.is_stopped()).then(|| Review::new(turns))
     }
 
     fn search(&mut self, game: &History, limits: &Limits) -> Report {
@@ -266,7 +266,7 @@ fn carry_proofs_forward(judgements: &mut [Judgement]) {
             Some((Score::Win(turns @ 2..), _)) => {
                 [best, &mut *own].into_iter().for_each(|line| hold_to(line, Score::Loss(turns - 1)));
             }
-            Some((Score::Loss(turns), rest @ [reply, ..])) if is_estimate(best.score) => {
+            Some((Score::Loss(turns), rest @ [reply, ..])) if best.score < Score::Win(turns - 1) => {
                 *best = Line::new(Score::Win(turns - 1), rest.to_vec());
                 turn.report.best_move = Some(*reply);
                 if own.moves[0] == *reply {
@@ -307,6 +307,16 @@ mod tests {
     }
 
     #[test]
+    fn a_proved_loss_shortens_the_next_turns_win() {
+        let mut judgements = judged(&[(Score::Loss(4), Score::Loss(4)), (Score::Win(13), Score::Win(13))]);
+        let reply = judgements[1].position.legal_moves()[1];
+        judgements[0].played_line.moves.push(reply);
+        carry_proofs_forward(&mut judgements);
+        let (best, own) = (judgements[1].best(), &judgements[1].played_line);
+        assert_eq!((best.score, best.moves[0], own.score), (Score::Win(3), reply, Score::Win(13)));
+    }
+
+    #[test]
     fn a_game_turns_on_the_losers_last_blunder_or_else_where_most_was_given_up() {
         use Score::{Loss, Win};
         let resisted = [
@@ -320,9 +330,9 @@ mod tests {
         let marks: Vec<_> = judged(&resisted).iter().map(|turn| turn.inaccuracy).collect();
         let (slowed, hastened) = (Some(Inaccuracy::SlowedWin), Some(Inaccuracy::HastenedLoss));
         assert_eq!(marks, [slowed, None, None, hastened, None, hastened]);
-        assert_eq!(Review { turns: judged(&resisted) }.turning_point(None), Some(3));
+        assert_eq!(Review::new(judged(&resisted)).turning_point(None), Some(3));
         let thrown = [(Win(9), Loss(9)), (Win(8), Loss(30)), (Win(29), Win(29)), (Loss(28), Loss(2))];
-        assert_eq!(Review { turns: judged(&thrown) }.turning_point(Some(Color::White)), Some(1));
-        assert_eq!(Review { turns: judged(&thrown[..1]) }.turning_point(Some(Color::White)), None);
+        assert_eq!(Review::new(judged(&thrown)).turning_point(Some(Color::White)), Some(1));
+        assert_eq!(Review::new(judged(&thrown[..1])).turning_point(Some(Color::White)), None);
     }
 }

@@ -10,13 +10,15 @@ use crate::search::Score;
 pub struct Review {
     /// One for each turn, in order.
     pub turns: Vec<Judgement>,
+    /// So many of the first were given, not chosen.
+    opening: usize,
 }
 
 /// How one player has played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// All that player's turns.
+    /// The turns that the player chose.
     pub turns: usize,
     /// Those that were as good as the best.
     pub best: usize,
@@ -29,9 +31,19 @@ pub struct Summary {
 }
 
 impl Review {
+    pub(in crate::engine) fn new(turns: Vec<Judgement>) -> Self {
+        Self { turns, opening: 0 }
+    }
+
+    /// Blames nobody for so many first turns, such as those of a match's random opening.
+    pub fn excuse_opening(&mut self, turns: usize) {
+        self.opening = turns;
+        self.turns.iter_mut().take(turns).for_each(|turn| (turn.mistake, turn.inaccuracy) = (None, None));
+    }
+
     /// Sums up one player's turns.
     pub fn summary(&self, side: Color) -> Summary {
-        let own = || self.turns.iter().filter(move |turn| turn.position.side_to_move() == side);
+        let own = || self.turns.iter().skip(self.opening).filter(move |turn| turn.position.side_to_move() == side);
         let marked = |mark| own().filter(|turn| turn.mark() == Some(mark)).count();
         let best = own().filter(|turn| turn.played_line.score >= turn.best().score).count();
         Summary {
