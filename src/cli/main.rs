@@ -10,6 +10,7 @@ mod data;
 mod drawing;
 mod explore;
 mod files;
+mod kept_games;
 mod knowledge;
 mod r#match;
 mod perft;

@@ -5,15 +5,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, Stdout};
+use clap::builder::ArgPredicate;
 
 use super::common::{EngineArgs, PositionArgs, Side};
+use super::streams::note;
 use super::thinking::{ThinkingArgs, think};
-use super::{drawing, quiz};
+use super::{drawing, kept_games, quiz};
 use neutron::engine::Engine;
 use neutron::engine::jobs::SearchRequest;
 use neutron::engine::wording::{numbering, texts};
 use neutron::record::{Fault, Record, Typed, typed_turn};
 use neutron::rules::{Color, Family, History, Ruleset, Step};
+use neutron::system::output::{OutputFile, Replace};
 use neutron::system::text::{LongLine, excerpt, read_line};
 
 const COMMANDS: &str = "Commands: hint, moves, board, fen, undo, switch (sides), rules, new, pgn, quit.";
@@ -23,8 +26,13 @@ pub struct Args {
     /// Your side
     #[arg(long, visible_alias = "colour", value_enum, default_value_t = Side::White, ignore_case = true)]
     color: Side,
-    /// The engine's skill level, from 0 (a beginner) to 20 (full strength)
-    #[arg(long, value_name = "LEVEL", default_value_t = 8)]
+    /// The engine's skill level, from 0 (a beginner) to 20 (full strength, and the default with --proof-file)
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        default_value_t = 8,
+        default_value_if("proof_file", ArgPredicate::IsPresent, "20")
+    )]
     #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(Engine::MAX_SKILL_LEVEL)))]
     skill: u8,
     /// Makes the engine's choices below full strength repeat; 0 leaves them to chance, except with --depth or --nodes
@@ -49,6 +57,8 @@ struct Sitting {
     game: History,
     /// The neutron's move, while the piece move is awaited.
     half_turn: Option<Step>,
+    /// Where the game is kept, once the player has made a turn.
+    file: Option<PathBuf>,
     /// Drops the colours for a pipe or under `NO_COLOR`.
     out: Stdout,
 }
@@ -63,6 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         human: args.color.into(),
         game,
         half_turn: None,
+        file: None,
         out: AutoStream::auto(io::stdout()),
     };
     sitting.engine.set_seed(args.seed);
@@ -116,6 +127,7 @@ impl Sitting {
             }
             "new" => {
                 while self.game.pop().is_some() {}
+                self.file = None;
                 self.advance()
             }
             "pgn" => write!(self.out, "{}", self.record()),
@@ -131,6 +143,7 @@ impl Sitting {
         match typed_turn(self.game.position(), self.half_turn, text) {
             Ok(Some(Typed::Turn(turn))) => {
                 self.game.push(turn);
+                self.begin_file()?;
                 self.advance()
             }
             Ok(Some(Typed::Half(step))) => {
@@ -165,6 +178,7 @@ impl Sitting {
             writeln!(self.out, "The engine plays {} {turn}", numbering(&position))?;
             self.game.push(turn);
         }
+        self.save();
         self.draw_board()?;
         self.game.outcome().map_or(Ok(()), |outcome| writeln!(self.out, "{outcome}."))
     }
@@ -185,7 +199,26 @@ impl Sitting {
             return writeln!(self.out, "There is no turn of yours to take back.");
         }
         (0..turns).for_each(|_| _ = self.game.pop());
+        self.save();
         self.draw_board()
+    }
+
+    fn begin_file(&mut self) -> io::Result<()> {
+        if self.file.is_none() {
+            match kept_games::new_file("games").and_then(|file| Ok(file.keep()?)) {
+                Ok(path) => writeln!(self.out, "This game is kept in {}.", self.file.insert(path).display())?,
+                Err(error) => note(format_args!("warning: this game is not kept: {error}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn save(&self) {
+        let Some(path) = &self.file else { return };
+        let file = OutputFile::claim(path, Replace::Anything);
+        if let Err(error) = file.and_then(|file| file.write(self.record().to_string().as_bytes())) {
+            note(format_args!("warning: {error}"));
+        }
     }
 
     fn prompt(&mut self) -> io::Result<()> {

@@ -208,3 +208,31 @@ fn the_examples_of_the_manual_run() {
         assert!(ended.status.success(), "{script}{}", String::from_utf8_lossy(&ended.stderr));
     }
 }
+
+#[test]
+fn play_keeps_each_game_as_it_goes() {
+    let args = ["play", "--skill", "0", "--seed", "1", "--variant", "neutron7"];
+    let ended = run(&args, "a1a6\nnew\nb1b6\nundo\nc1c6\n");
+    let paths = ended.lines.iter().filter_map(|line| line.split_once("This game is kept in ")?.1.strip_suffix('.'));
+    let turns = |path| {
+        let text = std::fs::read(path).unwrap();
+        let game = neutron::Record::read(&text[..], neutron::Variant::Neutron).next().unwrap().unwrap();
+        format!("{} of {}", game.turns[0].mv, game.turns.len())
+    };
+    assert_eq!(Vec::from_iter(paths.map(turns)), ["a1a6 of 2", "c1c6 of 2"]);
+}
+
+#[test]
+fn a_review_blames_nobody_for_an_opening_that_was_given() {
+    let review = |game| run(&["review", "-", "--depth", "3", "--json"], game).json().remove(0);
+    let [chosen, given] = ["1. c1c2 c3a3,c5c3 0-1", "1. c1c2 {book} c3a3,c5c3 0-1"].map(review);
+    let blame = |review: &serde_json::Value| {
+        serde_json::json!([
+            review["turns"][0]["mark"],
+            review["turning_point"],
+            review["players"]["white"]["turn_count"]
+        ])
+    };
+    assert_eq!([blame(&chosen), blame(&given)], [serde_json::json!(["??", 0, 1]), serde_json::json!([null, null, 0])]);
+    assert_eq!(chosen["turns"][0]["score"], given["turns"][0]["score"]);
+}

@@ -179,3 +179,24 @@ fn warnings_that_cannot_be_written_cost_no_result() {
     folder.write("bad.pgn", "1. a1a1 1-0\n");
     assert_eq!(unheard("results bad.pgn g.pgn --json"), (Some(1), Some(4)));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_match_without_a_file_has_one_while_it_runs() {
+    let folder = Folder::new();
+    let files =
+        || Vec::from_iter(fs::read_dir(folder.0.path().join("neutron/matches")).into_iter().flatten().flatten());
+    folder.json(&format!("{QUICK} --games 2"));
+    assert!(files().is_empty());
+
+    let mut command = folder.command(&format!("{QUICK} --games 1000000"));
+    let mut runner = command.stderr(std::process::Stdio::null()).spawn().unwrap();
+    let with_games = || files().into_iter().find(|file| file.metadata().is_ok_and(|file| file.len() > 0));
+    eventually("a game was kept", || with_games().is_some());
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+    let path = with_games().unwrap().path();
+    let before = fs::read_to_string(&path).unwrap();
+    let games = tags(&before, "Round").len() + 2;
+    assert_eq!(folder.json(&format!("{QUICK} --games {games} --resume --pgn {path:?}"))["games"], games);
+}
