@@ -3,13 +3,13 @@
 #
 #   scripts/solve.sh FOLDER JOBS SECONDS WINNER MOVES [OPTION...]     the other options of `neutron solve`
 #
-# Each round splits what is still open into about JOBS parts, and gives each SECONDS. WINNER is the side that is expected
-# to win. MOVES lead to the position, and may be empty. --threads (1) and --hash (1024) are for each job.
+# Each round splits what is still open into at least JOBS parts, and gives each SECONDS. WINNER is the side that is expected
+# to win. MOVES lead to the position, and are "" for the start. --threads (1) and --hash (1024) are for each job.
 #
 # The jobs run under GNU parallel, with HOSTS and NEUTRON as for shards.sh, or under Slurm with RUNNER=slurm. All machines
 # must share the current folder. After an interruption, the same command goes on.
 set -euo pipefail
-shopt -s nullglob
+shopt -s extglob nullglob
 trap 'exit 130' INT TERM HUP
 
 fail() {
@@ -17,10 +17,16 @@ fail() {
     exit "${2:-1}"
 }
 
-[[ $# -ge 5 && $2 =~ ^[1-9][0-9]*$ && $3 =~ ^[1-9][0-9]*$ ]] ||
-    fail "usage: $0 FOLDER JOBS SECONDS WINNER MOVES [OPTION...]" 2
+if [[ ${1-} == --help || ${1-} == -h ]]; then
+    exec sed -n '2,/^set /s/^# \{0,1\}//p' "$0"
+fi
+(($# >= 5)) || fail "usage: $0 FOLDER JOBS SECONDS WINNER MOVES [OPTION...]" 2
+[[ $2 =~ ^[1-9][0-9]*$ ]] || fail "JOBS must be a whole number from 1, not '$2'" 2
+[[ $3 =~ ^[1-9][0-9]*$ ]] || fail "SECONDS must be a whole number from 1, not '$3'" 2
+[[ $5 != -* ]] || fail "MOVES must come before the options; write \"\" for the start" 2
 folder=$1 jobs=$2 seconds=$3 winner=$4 moves=$5 threads=1 megabytes=1024 runner=${RUNNER:-parallel}
 solve=("${NEUTRON:-neutron}" solve)
+command -v -- "${solve[0]}" >/dev/null || fail "cannot find ${solve[0]}; put it on the PATH, or name it in NEUTRON"
 shift 5
 while (($#)); do
     case $1 in
@@ -28,6 +34,8 @@ while (($#)); do
     --threads=*) threads=${1#*=} ;;
     --hash) megabytes=${2-} && shift ;;
     --hash=*) megabytes=${1#*=} ;;
+    --json | --every-turn | --no-checkpoint | --@(moves|winner|time|split|proof|checkpoint)?(=*))
+        fail "${1%%=*} cannot be given, since the script runs the solver its own way" 2 ;;
     *) solve+=("$1") ;;
     esac
     shift || true
@@ -38,7 +46,9 @@ solve+=(--threads "$threads" --hash "$megabytes")
 # A proof is put together and checked beside the hash table.
 job_megabytes=$((megabytes * 5 / 4 + 256))
 whole=("${solve[@]}" --moves "$moves" --checkpoint "$folder/whole.checkpoint")
-mkdir -p -- "$folder"
+# FOLDER may have the user's own files, so whatever a round overwrites has a place apart.
+scratch=$folder/neutron-round
+mkdir -p -- "$scratch"
 # Any machine may resume any job, so all must believe each other's checkpoints. Someone who is given the folder must not.
 export NEUTRON_TRUSTED=$folder/trusted/$UID@$HOSTNAME
 
@@ -61,31 +71,33 @@ hosts_with_slots() {
     done
 }
 
-# Writes FOLDER/job.sh, which runs the job with a given number. Job 0 searches the whole position, so that it finds out
+# Writes job.sh, which runs the job with a given number. Job 0 searches the whole position, so that it finds out
 # if a turn only looked easy, or if the other side wins. A part is named after its moves, so that a later round resumes it.
 write_jobs() {
     local number=0 line part
     {
         printf 'export NEUTRON_TRUSTED=%q\n' "$NEUTRON_TRUSTED"
+        # Job 0 may have made the rest needless.
+        printf '[[ ! -e %q ]] && ! grep -qs ^Drawn -- %q || exit 0\n' "$folder/whole.proof" "$scratch/0.out"
         echo "case \$1 in"
         job_line 0 "${whole[@]}" --proof "$folder/whole.proof" --using "$folder"/part-*.proof
         while read -r line; do
             part=$folder/part-$(cksum <<<"$line" | tr ' ' -)
             job_line $((++number)) "${solve[@]}" --moves "$line" --checkpoint "$part.checkpoint" --proof "$part.proof"
-        done <"$folder/parts.txt"
+        done <"$scratch/parts.txt"
         echo "esac"
-    } >"$folder/job.sh"
+    } >"$scratch/job.sh"
 }
 
 # With `exec`, the signal at a time limit reaches the solver, which then writes its checkpoint.
 job_line() {
-    printf '%d) exec %s>%q 2>%q;;\n' "$1" "$(printf '%q ' "${@:2}" --time "$seconds")" "$folder/logs/$1.out" "$folder/logs/$1.err"
+    printf '%d) exec %s>%q 2>%q;;\n' "$1" "$(printf '%q ' "${@:2}" --time "$seconds")" "$scratch/$1.out" "$scratch/$1.err"
 }
 
 # Runs jobs 0 to $1, and waits for them all.
 run_jobs() {
     local job hosts
-    job="exec bash $(printf %q "$folder/job.sh")"
+    job="exec bash $(printf %q "$scratch/job.sh")"
     if [[ $runner == slurm ]]; then
         # Reading and writing the files gets ten minutes and half as long as the search.
         sbatch --wait --quiet --array="0-$1" --cpus-per-task="$threads" --mem="${job_megabytes}M" \
@@ -93,8 +105,9 @@ run_jobs() {
     else
         hosts=$(hosts_with_slots | paste -s -d , -)
         [[ $hosts ]] || fail "no machine answers"
+        # After Ctrl-C, the jobs get ten minutes to write their checkpoints.
         seq 0 "$1" | while read -r number; do echo "$job $number"; done |
-            PARALLEL_SHELL=bash parallel --sshlogin "$hosts" --workdir .
+            PARALLEL_SHELL=bash parallel --sshlogin "$hosts" --workdir . --termseq TERM,600000,KILL,25
     fi
 }
 
@@ -103,8 +116,8 @@ for ((round = 1; ; round++)); do
     count=0
     if [[ ! -e $folder/whole.proof ]]; then
         # The split says on standard error how many replies are refuted.
-        "${whole[@]}" --winner "$winner" --time 0 --split "$jobs" --using "$folder"/part-*.proof >"$folder/parts.txt"
-        count=$(($(wc -l <"$folder/parts.txt")))
+        "${whole[@]}" --winner "$winner" --time 0 --split "$jobs" --using "$folder"/part-*.proof >"$scratch/parts.txt"
+        count=$(($(wc -l <"$scratch/parts.txt")))
     fi
     if ((count == 0)); then
         answer=$("${whole[@]}" --time "$seconds" --proof "$folder/whole.proof" --using "$folder"/part-*.proof)
@@ -113,11 +126,11 @@ for ((round = 1; ; round++)); do
     fi
 
     echo "Round $round: $count parts, for $seconds s each." >&2
-    rm -rf -- "$folder/logs" && mkdir -- "$folder/logs"
+    rm -f -- "$scratch"/+([0-9]).@(out|err)
     write_jobs
-    run_jobs "$count" || echo "warning: some jobs failed or were killed, and will be run again; see $folder/logs" >&2
+    run_jobs "$count" || echo "warning: some jobs failed or were killed, and will be run again; see $scratch" >&2
     # A draw leaves no proof for the next round to find.
-    if answer=$(grep -s '^Drawn' -- "$folder/logs/0.out"); then
+    if answer=$(grep -s '^Drawn' -- "$scratch/0.out"); then
         break
     fi
     for proof in "$folder"/part-*.proof; do
@@ -125,10 +138,10 @@ for ((round = 1; ; round++)); do
     done
     # A job that has worked prints an answer, even if it is stopped by a signal.
     failed_rounds=$((failed_rounds + 1))
-    for output in "$folder"/logs/[1-9]*.out; do
+    for output in "$scratch"/[1-9]*.out; do
         [[ ! -s $output ]] || failed_rounds=0
     done
-    ((failed_rounds < 3)) || fail "no job has finished in three rounds; see $folder/logs"
+    ((failed_rounds < 3)) || [[ -e $folder/whole.proof ]] || fail "no job has finished in three rounds; see $scratch"
 done
 
 echo "$answer"

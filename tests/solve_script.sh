@@ -48,9 +48,12 @@ solve() {
 
 # A name that the shell or parallel would mangle if it were not quoted.
 parts="it's {} parts"
+mine=("$parts"/{logs/1.out,job.sh,parts.txt})
+mkdir -p "$parts/logs" && echo mine | tee "${mine[@]}" >/dev/null
 [[ $(solve "$parts" white b1b4 --threads 2) == "White wins within"* ]] || fail "solving with parallel"
 [[ $(<errors) == *"replies refuted"*"were killed"*"Round 2"* ]] || fail "the progress, and a job that is killed"
 [[ $(<errors) != *"proved again"* ]] || fail "a checkpoint of the same run is doubted"
+[[ $(cat "${mine[@]}") == $'mine\nmine\nmine' ]] || fail "the user's own files in the folder"
 "$PROGRAM" proof check "$parts/whole.proof" >/dev/null || fail "the merged proof"
 
 # Parts that are lost, or there twice, do no harm.
@@ -60,8 +63,11 @@ rm "${pieces[@]:1:8}" "$parts"/whole.* && cp "${pieces[0]}" "$parts/part-copy.pr
 [[ $(<submitted) == *"--cpus-per-task=2 --mem=276M"* ]] || fail "what Slurm is asked for"
 
 [[ $(WHOLE=1 BROKEN=1 RUNNER=slurm solve wrong black b1b4) == "White wins within"* ]] || fail "the wrong side expected to win"
+[[ -e wrong/neutron-round/0.out && ! -e wrong/neutron-round/1.out ]] || fail "jobs run after the position is solved"
 [[ $(WHOLE=1 RUNNER=slurm solve drawn black "b1b6 d4d3,f7f2" --variant neutron45 --move-limit 2) == Drawn* ]] || fail "a draw"
 ! BROKEN=1 RUNNER=slurm solve broken white b1b4 || fail "jobs that never finish"
 [[ $(<errors) == *"no job has finished"* ]] || fail "the cause of giving up"
 ! solve bad white b1b4 --no-such-option || fail "a bad option"
+! solve bad white b1b4 --time=5 || fail "an option of the script's own"
+[[ $(<errors) == *"--time cannot be given"* ]] || fail "the name of that option"
 echo "solve.sh works."
