@@ -62,7 +62,7 @@ echo "export default { $imports};" >"$out/engine/embedded/files.js"
 site=$work/site
 mkdir -p "$site/board/site/data" "$site/$client"
 cp -R board/page "$site/board"
-rm -r "$site"/board/page/{index.html,main.js,engine/websocket.js,watch,styles/watch.css}
+rm -r "$site"/board/page/{index.html,main.js,engine/websocket.js,storage/copies.js,watch,styles/watch.css}
 cp board/site/main.js "$work/unpack.js" "$site/board/site"
 cp $client/{browser-platform,channel,connection,job-client,rules-client}.js "$work/worker.js" "$site/$client"
 engine=board/site/engine.packed

@@ -2,5 +2,9 @@
 
 import { start } from "./app/start.js";
 import { openSocket } from "./engine/websocket.js";
+import { keepCopies } from "./storage/copies.js";
+import { Store } from "./storage/store.js";
 
-start({ open: openSocket, isServer: true });
+const store = new Store(window);
+keepCopies(store);
+start({ open: openSocket, isServer: true }, store);

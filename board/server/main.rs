@@ -6,6 +6,7 @@
 mod assets;
 mod bridge;
 mod command;
+mod copies;
 mod engine;
 mod guard;
 mod watch;
@@ -79,6 +80,7 @@ async fn serve(args: Args) -> Result<()> {
         .merge(assets::routes())
         .merge(args.watch.map(watch::routes).unwrap_or_default())
         .merge(bridge::routes(launcher))
+        .merge(copies::routes())
         .layer(middleware::from_fn_with_state(address.port(), guard::screen));
     // Answers are a few short lines, which Nagle's algorithm would hold back for 40 ms.
     let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));

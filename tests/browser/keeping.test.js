@@ -1,10 +1,11 @@
 // What the browser keeps, as a person sees it. model/storage.test.js has the details.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { AFTER_B1B4, START, useRig } from "./harness.js";
+import { AFTER_B1B4, NEEDS_SERVER, START, eventually, useRig } from "./harness.js";
 
 const rig = useRig();
 
@@ -62,6 +63,44 @@ test("a game is removed from the list, put back, exported and imported", () =>
     await tab.page.setInputFiles("#archive-file", { name: "games.json", mimeType: "application/json", buffer });
     await tab.sees("#chooser", /1 game imported[^]*1\. b1b4/);
   }));
+
+test(
+  "the server's copies bring games back to a cleared browser, and go with a removed game",
+  NEEDS_SERVER,
+  async () => {
+    const folder = join(process.env.XDG_DATA_HOME, "neutron/board");
+    const copiesOf = (event) =>
+      readdirSync(folder)
+        .map((name) => join(folder, name))
+        .filter((file) => file.endsWith(".json") && readFileSync(file, "utf8").includes(event));
+    const has = (event, count) =>
+      eventually(
+        // A file may go while it is being read.
+        () =>
+          Promise.resolve(event)
+            .then(copiesOf)
+            .then(
+              ({ length }) => length === count,
+              () => false,
+            ),
+        () => `${event} has not ${count} copies`,
+      );
+    await rig.withTab({ pgn: '[Event "Copy, removed"] 1. a1a4' }, async (tab) => {
+      await has("Copy, removed", 1);
+      await tab.loadPgn('[Event "Copy, first"] 1. b1b4');
+      await tab.page.click("#games");
+      await tab.push("Remove");
+      await has("Copy, removed", 0);
+      await tab.press("Escape");
+      await tab.loadPgn('[Event "Copy, second"] 1. d1d4');
+      await has("Copy, ", 2);
+    });
+    await rig.withTab({}, async (tab) => {
+      await tab.page.setInputFiles("#archive-file", copiesOf("Copy, "));
+      await tab.sees("#chooser", /2 games imported[^]*1\. d1d4[^]*1\. b1b4/);
+    });
+  },
+);
 
 test("a tab opens the version that another has made of its game", () =>
   rig.withTab({ pgn: "1. b1b4" }, async (first) => {

@@ -38,8 +38,7 @@ import { OTHER_RULES, hasOtherRules } from "./switch.js";
  * Resolves to whether the page has started.
  * @param {Host} host
  */
-export async function start(host) {
-  const store = new Store(window);
+export async function start(host, store = new Store(window)) {
   document.documentElement.style.colorScheme = store.theme();
   ignoreDoubleClicks();
   // A page that comes back from the browser's history has lost its engines.

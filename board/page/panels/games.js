@@ -5,7 +5,7 @@ import { thumbnail } from "../board/thumbnail.js";
 import { numbered, plyOf } from "../model/notation.js";
 import { winnerInWords } from "../model/result.js";
 import { counted, messageOf } from "../model/words.js";
-import { readArchive, writeArchive } from "../storage/formats.js";
+import { newId, readArchive, writeArchive } from "../storage/formats.js";
 import { offerChoice, setChooserText } from "./chooser.js";
 import { download, find, makeButton, part } from "./dom.js";
 import { notify } from "./notice.js";
@@ -32,22 +32,22 @@ export function listenToGames(app) {
     isPersistent = Boolean(await navigator.storage?.persist());
   };
   picker.onchange = async () => {
-    const [file] = picker.files ?? [];
-    if (file) await importGames(app, file);
+    if (picker.files?.length) await importGames(app, ...picker.files);
     picker.value = "";
   };
 }
 
 /**
  * @param {App} app
- * @param {File} file
+ * @param {...File} files
  */
-export async function importGames(app, file) {
+export async function importGames(app, ...files) {
   let news;
   try {
-    if (file.size > MAX_ARCHIVE) throw new Error("the file is over 64 MiB");
-    const games = readArchive(await file.text());
-    const { fresh, refused } = app.savedGames.add(games);
+    if (files.some(({ size }) => size > MAX_ARCHIVE)) throw new Error("a file is over 64 MiB");
+    const games = (await Promise.all(files.map((file) => file.text()))).flatMap(readArchive);
+    // Under its old name, an earlier version of a game would replace the server's copy of a later one.
+    const { fresh, refused } = app.savedGames.add(games.map((game) => ({ ...game, id: newId() })));
     news = `${counted(fresh - refused, "game")} imported.`;
     if (fresh < games.length) news += ` The list had the other ${games.length - fresh} already.`;
     if (refused) news += ` The browser has no room for ${refused} more.`;
@@ -76,7 +76,11 @@ function showGames(app, news) {
     };
   });
   const risk = isPersistent ? "" : " The browser may clear them, so export those that matter.";
-  const text = options.length ? `Kept in this browser, the latest first.${risk}` : "Your games will be listed here.";
+  const copies =
+    store.onGameChange && " Each has a copy in the folder “board” of your data folder, which you can import.";
+  const text = options.length
+    ? `Kept in this browser, the latest first.${copies ?? risk}`
+    : `Your games will be listed here.${copies ?? ""}`;
   const save = () => download("neutron-games.json", writeArchive(store.games()));
   const tools = [
     ...(options.length ? [makeButton("button", "Export all", save)] : []),

@@ -27,6 +27,8 @@ function attempt(access) {
 }
 
 export class Store {
+  /** Called when this tab has listed or removed a game. @type {((id: string, game: Listed | null) => void) | undefined} */
+  onGameChange;
   #scope;
 
   /** @param {{localStorage: Storage, sessionStorage: Storage}} scope the window */
@@ -78,12 +80,15 @@ export class Store {
 
   /** Returns whether the browser took it. @param {Listed} game */
   saveGame(game) {
-    return this.#write(GAME + game.id, JSON.stringify(game));
+    const isTaken = this.#write(GAME + game.id, JSON.stringify(game));
+    if (isTaken) this.onGameChange?.(game.id, game);
+    return isTaken;
   }
 
   /** @param {string} id */
   removeGame(id) {
     attempt(() => this.#scope.localStorage.removeItem(GAME + id));
+    this.onGameChange?.(id, null);
   }
 
   /**
