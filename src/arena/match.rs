@@ -13,6 +13,7 @@ use super::player::{EngineLog, Entrant, Supervision};
 use super::runner::{MatchEvent, MatchPlan};
 use super::schedule::{Schedule, ScheduledGame};
 use super::{Adjudication, EngineSpec, Error, OpeningSource, Tournament, resources};
+use crate::record::Record;
 use crate::record::collection::{Results, Standings};
 use crate::rules::variants::Catalog;
 use crate::rules::{Family, History, Ruleset};
@@ -58,6 +59,8 @@ pub struct MatchRequest {
     pub timeout: Duration,
     /// Gets each game as it ends.
     pub pgn: Option<PathBuf>,
+    /// Whether the match goes on without that file, if it cannot be written.
+    pub is_pgn_optional: bool,
     /// Whether to keep the games in that file, and play the rest.
     pub resume: bool,
     /// Gets every line to and from the engines.
@@ -85,6 +88,7 @@ impl MatchRequest {
             sprt: None,
             timeout: Duration::from_secs(30),
             pgn: None,
+            is_pgn_optional: false,
             resume: false,
             log: None,
             live: None,
@@ -137,7 +141,8 @@ impl Match {
         request.check()?;
         let openings = Openings::new(&request)?;
         let live = request.live.as_deref().map(LiveFile::claim).transpose()?;
-        let pgn = request.pgn.as_deref().map(|path| PgnFile::open(path, request.resume)).transpose()?;
+        let pgn = request.pgn.as_deref().map(|path| PgnFile::open(path, request.resume));
+        let pgn = pgn.filter(|opened| opened.is_ok() || !request.is_pgn_optional).transpose()?;
         let log = request.log.as_deref().map(EngineLog::open).transpose()?;
         let standings = Standings::new(request.engines.iter().map(|spec| spec.name.clone()).collect());
         let plan = MatchPlan {
@@ -197,7 +202,7 @@ impl Match {
                 MatchEvent::Warning(warning) => tell(News::Warning(warning)),
                 // A game that ends after the test must not move its figures.
                 MatchEvent::Finished(game) if self.is_open() => {
-                    self.pgn.as_ref().map_or(Ok(()), |pgn| pgn.append(&game))?;
+                    self.store(&game, tell)?;
                     self.standings.add(&game);
                     if let Some(warning) = repeats.take_if(|_| self.has_many_repeats()) {
                         tell(News::Warning(warning.into()));
@@ -210,6 +215,17 @@ impl Match {
             self.show(MatchState::Running, tell);
             Ok(())
         })
+    }
+
+    fn store(&mut self, game: &Record, tell: &mut impl FnMut(News)) -> Result<(), Error> {
+        match self.pgn.as_ref().map_or(Ok(()), |pgn| pgn.append(game)) {
+            Err(error) if self.plan.request.is_pgn_optional => {
+                self.pgn = None;
+                tell(News::Warning(format!("the later games are not kept: {error}")));
+                Ok(())
+            }
+            stored => stored,
+        }
     }
 
     /// `None` if the match was stopped.

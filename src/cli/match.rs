@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
-use std::{env, fs, io};
+use std::time::Duration;
+use std::{env, io};
 
 use anyhow::Context as _;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::common::VariantArg;
+use super::kept_games::{self, SpareFile};
 use super::streams::{bad_usage, note};
-use super::{kept_games, summary};
+use super::summary;
 use neutron::History;
 use neutron::arena::{
     self, Adjudication, EngineLimits, EngineSpec, Match, MatchRequest, News, OpeningSource, RandomLines, TimeLimit,
@@ -21,8 +22,6 @@ use neutron::system::shard::Shard;
 
 const DEFAULT_GAMES: u32 = 20;
 const DEFAULT_SPRT_GAMES: u32 = 1_000_000;
-/// Without `--pgn`, the games of a match that is broken off sooner are not kept.
-const WORTH_KEEPING: Duration = Duration::from_secs(60);
 
 const ENGINE_HELP: &str = "\
 An engine; repeat for each [default: this program, up to two]
@@ -142,9 +141,8 @@ struct Engines(Vec<Vec<String>>);
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut request = args.request()?;
-    // The user has not asked for this file, so the match does without it if it must.
-    let mut spare = args.pgn.is_none().then(|| kept_games::new_file("matches").ok()).flatten();
-    request.pgn = request.pgn.or(spare.as_ref().map(|file| file.to_path_buf()));
+    let mut spare = args.pgn.is_none().then(|| kept_games::new_file("matches").ok()).flatten().map(SpareFile::new);
+    request.pgn = request.pgn.or(spare.as_ref().map(SpareFile::path));
     let mut played = match Match::new(request) {
         Err(error @ (arena::Error::Invalid(_) | arena::Error::SameFile(_))) => {
             drop(spare);
@@ -158,16 +156,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bar = ProgressBar::new(played.progress().1).with_style(style);
     let note = |line: String| bar.suspend(|| note(line));
     bar.tick();
-    let (start, mut kept) = (Instant::now(), None);
     let outcome = played.play(|news| match news {
         News::Note(text) => note(format!("note: {text}")),
         News::Warning(text) => note(format!("warning: {text}")),
         News::Progress(played) => {
             let (games, _) = played.progress();
             bar.set_position(games);
-            if let Some(path) = spare.take_if(|_| start.elapsed() >= WORTH_KEEPING).and_then(|file| file.keep().ok()) {
-                note(format!("note: if this match is broken off, go on with --resume --pgn {:?}", kept.insert(path)));
-            }
+            spare.as_mut().and_then(SpareFile::news).into_iter().for_each(|news| note(format!("note: {news}")));
             if games > 0 && !bar.is_hidden() {
                 bar.set_message(summary::running_score(&played.results()));
             }
@@ -179,19 +174,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     bar.finish_and_clear();
 
     let results = played.results();
+    if let Some(advice) = spare.filter(|_| results.interrupted).and_then(SpareFile::break_off) {
+        note(format!("note: {advice}"));
+    }
     if outcome.is_ok() || results.games > 0 {
         args.summary.print(&results, &results)?;
     }
     outcome?;
-    match kept {
-        Some(path) if results.interrupted => {
-            note(format!("Interrupted. Add --resume --pgn {path:?} to play the rest."))
-        }
-        Some(path) => _ = fs::remove_file(path),
-        None if results.interrupted && args.pgn.is_some() => {
-            note("Interrupted. The same command with --resume plays the rest.".into());
-        }
-        None => {}
+    if results.interrupted && args.pgn.is_some() {
+        note("Interrupted. The same command with --resume plays the rest.".into());
     }
     Ok(if results.interrupted { ExitCode::from(130) } else { summary::exit_code(&results) })
 }
@@ -239,6 +230,7 @@ impl Args {
             sprt,
             timeout: self.timeout,
             pgn: self.pgn.clone(),
+            is_pgn_optional: self.pgn.is_none(),
             resume: self.resume,
             log: self.log.clone(),
             live: self.live.clone(),

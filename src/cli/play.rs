@@ -57,8 +57,8 @@ struct Sitting {
     game: History,
     /// The neutron's move, while the piece move is awaited.
     half_turn: Option<Step>,
-    /// Where the game is kept, once the player has made a turn.
-    file: Option<PathBuf>,
+    /// Where the game is kept, once the player has made a turn, or why it is not.
+    file: Option<io::Result<PathBuf>>,
     /// Drops the colours for a pipe or under `NO_COLOR`.
     out: Stdout,
 }
@@ -144,6 +144,7 @@ impl Sitting {
             Ok(Some(Typed::Turn(turn))) => {
                 self.game.push(turn);
                 self.begin_file()?;
+                self.save();
                 self.advance()
             }
             Ok(Some(Typed::Half(step))) => {
@@ -177,8 +178,8 @@ impl Sitting {
             let turn = think(&mut self.engine, &self.game, &self.search).bestmove.expect("the game is not over");
             writeln!(self.out, "The engine plays {} {turn}", numbering(&position))?;
             self.game.push(turn);
+            self.save();
         }
-        self.save();
         self.draw_board()?;
         self.game.outcome().map_or(Ok(()), |outcome| writeln!(self.out, "{outcome}."))
     }
@@ -205,8 +206,8 @@ impl Sitting {
 
     fn begin_file(&mut self) -> io::Result<()> {
         if self.file.is_none() {
-            match kept_games::new_file("games").and_then(|file| Ok(file.keep()?)) {
-                Ok(path) => writeln!(self.out, "This game is kept in {}.", self.file.insert(path).display())?,
+            match self.file.insert(kept_games::new_file("games").and_then(|file| Ok(file.keep()?))) {
+                Ok(path) => writeln!(self.out, "This game is kept in {}.", path.display())?,
                 Err(error) => note(format_args!("warning: this game is not kept: {error}")),
             }
         }
@@ -214,7 +215,7 @@ impl Sitting {
     }
 
     fn save(&self) {
-        let Some(path) = &self.file else { return };
+        let Some(Ok(path)) = &self.file else { return };
         let file = OutputFile::claim(path, Replace::Anything);
         if let Err(error) = file.and_then(|file| file.write(self.record().to_string().as_bytes())) {
             note(format_args!("warning: {error}"));

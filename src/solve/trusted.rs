@@ -32,9 +32,17 @@ impl TrustedFiles {
     }
 
     pub(crate) fn insert(&self, fingerprint: &Fingerprint) {
-        if let Some(path) = self.path(fingerprint).filter(|path| fs::create_dir_all(path.with_file_name("")).is_ok()) {
-            OutputFile::claim(&path, Replace::Nothing).and_then(|entry| entry.write(&[])).ok();
+        if self.0.as_ref().is_some_and(|folder| fs::create_dir_all(folder).is_ok()) {
+            self.entry(fingerprint).and_then(|entry| entry.write(&[]).ok());
         }
+    }
+
+    pub(crate) fn remove(&self, fingerprint: &Fingerprint) {
+        self.entry(fingerprint).and_then(|entry| entry.remove().ok());
+    }
+
+    fn entry(&self, fingerprint: &Fingerprint) -> Option<OutputFile> {
+        OutputFile::claim(&self.path(fingerprint)?, Replace::Nothing).ok()
     }
 
     fn path(&self, fingerprint: &Fingerprint) -> Option<PathBuf> {

@@ -66,3 +66,14 @@ fn free_memory_is_held_to_the_limits_of_the_process() {
         assert!(matches!(free, Some(1..1000_u32)), "{flag}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_full_data_folder_does_not_end_a_match_that_names_no_file() {
+    let run = Folder::new().shell(&format!("trap '' XFSZ; ulimit -f 1; neutron {QUICK} --games 6 --json"));
+    assert_eq!(
+        (run.json()["games"].as_u64(), run.stderr.matches("are not kept").count()),
+        (Some(6), 1),
+        "{}",
+        run.stderr
+    );
+}

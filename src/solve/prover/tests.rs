@@ -157,14 +157,10 @@ fn a_checkpoint_restores_the_work_into_a_table_of_any_size() {
     let (path, trusted) = (dir.path().join("work"), TrustedFiles::in_folder(Some(dir.path().join("trusted"))));
     let open = |prover: &mut Prover| Checkpoint::open(&path, &game, &trusted, prover);
     let (mut first, mut second) = (prover(&game, 8, 1), prover(&game, 3, 1));
-    let (checkpoint, _) = open(&mut first).unwrap();
+    let (mut checkpoint, _) = open(&mut first).unwrap();
     assert!(open(&mut second).err().unwrap().to_string().contains("another run"));
     let win = run(&mut first, &game, 8).win;
     checkpoint.save(&first, std::time::Duration::from_secs(7)).unwrap();
-    // A backup is as good as the latest version.
-    let backup = std::fs::read(&path).unwrap();
-    checkpoint.save(&first, std::time::Duration::from_secs(8)).unwrap();
-    std::fs::write(&path, backup).unwrap();
     drop(checkpoint);
     assert_eq!(open(&mut second).unwrap().1.map(|resumed| resumed.time.as_secs()), Some(7));
     assert!(second.nodes == first.nodes && win.is_some() && run(&mut second, &game, 0).win == win);
@@ -209,7 +205,7 @@ fn a_smaller_table_does_not_shrink_the_checkpoint() {
     let (path, trusted) = (dir.path().join("work"), TrustedFiles::in_folder(Some(dir.path().join("trusted"))));
     let resume = |megabytes, entries: u64| {
         let mut prover = prover(&game, megabytes, 1);
-        let (checkpoint, _) = Checkpoint::open(&path, &game, &trusted, &mut prover).unwrap();
+        let (mut checkpoint, _) = Checkpoint::open(&path, &game, &trusted, &mut prover).unwrap();
         prover.table.make_room(u64::MAX);
         let hashes = (1..=entries).map(|number| number.wrapping_mul(0xbf58_476d_1ce4_e5b9));
         hashes.for_each(|hash| prover.table.insert(table::Entry([hash, 1 << 56 | 3 << 48])));

@@ -35,7 +35,7 @@ fn a_run_goes_on_with_the_plan_in_a_checkpoint() {
         Checkpoint::open(&dir.path().join("work"), &game, &TrustedFiles::in_folder(None), prover).unwrap().0
     };
     let (mut first, mut second) = (prover(&game, 16, 1), prover(&game, 8, 1));
-    let checkpoint = open(&mut first);
+    let mut checkpoint = open(&mut first);
     let mut plan = Plan::begin(&mut first, &game.position(), goal_of(&game)).unwrap();
     while plan.turn().is_none() {
         assert!(plan.advance(&mut first, u64::MAX, &|| false));
