@@ -41,7 +41,10 @@ async fn serve(mut socket: WebSocket) {
 fn obey(message: &str) -> Result<()> {
     let (name, content) = message.split_once('\n').unwrap_or((message, ""));
     let folder = data_folder("board").context("the system has no data folder for this user")?;
-    fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
+    let mut private = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+    private.recursive(true).create(&folder).with_context(|| folder.display().to_string())?;
     let path = folder.join(format!("{:.16x}.json", Sha256::digest(name)));
     if fs::read(&path).unwrap_or_default() != content.as_bytes() {
         let file = OutputFile::claim(&path, Replace::Anything)?;

@@ -1,7 +1,7 @@
 // What the browser keeps, as a person sees it. model/storage.test.js has the details.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -94,6 +94,7 @@ test(
       await tab.press("Escape");
       await tab.loadPgn('[Event "Copy, second"] 1. d1d4');
       await has("Copy, ", 2);
+      assert.equal(statSync(folder).mode & 0o077, 0, "other users can read the copies");
     });
     await rig.withTab({}, async (tab) => {
       await tab.page.setInputFiles("#archive-file", copiesOf("Copy, "));
