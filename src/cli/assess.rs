@@ -55,7 +55,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let control = Control::stopped_by_signals().context("cannot catch signals")?;
     let bar = status_line();
     let request = AssessRequest { movetime, games, nodes, seed, hash, threads };
-    let result = request.run(&mut engine, &game, &control, &mut |progress| bar.set_message(progress.text.clone()));
+    let result = request.run(&mut engine, &game, &control, &mut |progress| {
+        progress.notes.iter().for_each(|line| bar.suspend(|| note(line)));
+        bar.set_message(progress.text.clone());
+    });
     bar.finish_and_clear();
     match result {
         Err(JobError::Stopped) => note("Stopped before there was an answer."),

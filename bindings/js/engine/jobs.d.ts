@@ -71,7 +71,7 @@ export interface SolveRequest {
   every_turn?: boolean;
 }
 
-/** With neither a winner nor `draw`, the position is undecided. */
+/** With neither a winner nor `draw`, the position is undecided. If it is `exact`, the requested `winner` loses. */
 export interface Answer {
   variant: string;
   fen: string;

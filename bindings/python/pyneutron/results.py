@@ -94,7 +94,8 @@ class TurnValue(Result):
 
 
 class Answer(Result):
-    """What solving has found. `winner` wins within `turns`; with neither a winner nor `draw` it is undecided."""
+    """What solving has found. `winner` wins within `turns`; with neither a winner nor `draw` it is undecided.
+    If it is then `exact`, the `winner` that was asked for is proved to lose."""
 
     variant: str
     fen: str

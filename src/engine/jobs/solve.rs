@@ -55,7 +55,8 @@ pub struct SolveRequest {
     pub split: Option<usize>,
 }
 
-/// What solving has found. With neither a winner nor a draw, the position is undecided.
+/// What solving has found. With neither a winner nor a draw, the position is undecided, unless the result is
+/// `exact`: then the one player whose win was looked for is proved to lose.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SolveResult {

@@ -9,7 +9,7 @@ use crate::rules::{Color, Family, History, Move};
 use crate::solve::prover::{Progress, Win};
 use crate::solve::tables::Size;
 
-/// What solving has found. With neither a win nor a draw, the position is undecided.
+/// What solving has found. With neither a win nor a draw, the position is undecided unless the answer is `exact`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Answer {
@@ -19,7 +19,8 @@ pub struct Answer {
     pub late_win: Option<Win>,
     /// Whether it is proved that neither side can force a win.
     pub drawn: bool,
-    /// Whether this is the value of perfect play: a draw, or a `win` whose turns are the fewest there are.
+    /// Whether this is the value of perfect play: a draw, or a `win` whose turns are the fewest there are. With neither,
+    /// the one player whose win was looked for is proved to lose.
     pub exact: bool,
     /// How the attempt stands, while it is undecided.
     pub progress: Option<Progress>,

@@ -54,7 +54,7 @@ impl<'a> Checkpoints<'a> {
                 self.open = Some(checkpoint);
                 let Some(Resumed { time, is_trusted }) = resumed else { return Ok(Duration::ZERO) };
                 self.notes.push(format!("Resuming after {:.0} s, from {}.", time.as_secs_f64(), path.display()));
-                let doubt = "That file was written elsewhere or by another release, so its wins are proved again.";
+                let doubt = "That file is from elsewhere, another release or the middle of a run, so its wins are proved again.";
                 if !is_trusted {
                     self.notes.push(doubt.to_owned());
                 }
@@ -90,7 +90,7 @@ impl<'a> Checkpoints<'a> {
             (self.open, prover.nodes) = (Some(opened?.0), nodes);
             self.notes.push(format!("Keeping the work in {}. The same command goes on from it.", path.display()));
         }
-        if let Some(checkpoint) = self.open.as_ref().filter(|_| self.saved_at != Some(prover.nodes)) {
+        if let Some(checkpoint) = self.open.as_mut().filter(|_| self.saved_at != Some(prover.nodes)) {
             self.pacer.time(|| checkpoint.save(prover, time))?;
             self.saved_at = Some(prover.nodes);
         }

@@ -117,7 +117,7 @@ impl GameFiles {
                     Err("of another variant")
                 } else if let Some(other) = record.likelier_variant.filter(|_| !is_forfeit(&record)) {
                     let doubt = doubt_on_variant(&record, other);
-                    tell(Notice::Error(format!("{name}: game {number}: {doubt}, or correct the result")));
+                    tell(Notice::Error(format!("{name}: game {number}: {doubt}, or add a Variant tag")));
                     continue;
                 } else {
                     any = true;

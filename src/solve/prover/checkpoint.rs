@@ -61,6 +61,8 @@ pub struct Checkpoint {
     ruleset: Ruleset,
     subject: String,
     trusted: TrustedFiles,
+    /// Of this run's latest version.
+    written: Option<Fingerprint>,
     overflow: Option<Overflow>,
 }
 
@@ -97,20 +99,27 @@ impl Checkpoint {
         // Reading it shows whether it is this position's.
         let output = OutputFile::claim(path, Replace::Anything)?;
         let (ruleset, subject, trusted) = (game.position().ruleset(), subject(game), trusted.clone());
-        let mut checkpoint = Self { output, ruleset, subject, trusted, overflow: None };
+        let mut checkpoint = Self { output, ruleset, subject, trusted, written: None, overflow: None };
         let has_work = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
         let resumed = has_work.then(|| checkpoint.restore(prover).inspect_err(|_| prover.forget())).transpose();
         Ok((checkpoint, resumed.map_err(|problem| CheckpointError::Read(path.to_owned(), problem))?))
     }
 
     /// Replaces the file in one step, or leaves it as it was.
-    pub fn save(&self, prover: &Prover, time: Duration) -> Result<(), CheckpointError> {
-        // It is trusted before it has its name, which a kill could prevent. Earlier versions stay so, as backups.
-        let write = |file: &mut File| self.write(file, prover, time).map(|written| self.trusted.insert(&written));
-        Ok(self.output.write_with(write)?)
+    pub fn save(&mut self, prover: &Prover, time: Duration) -> Result<(), CheckpointError> {
+        let fingerprint = self.output.write_with(|file| {
+            // Before the file has its name, so that a kill cannot leave it untrusted.
+            self.write(file, prover, time).inspect(|fingerprint| self.trusted.insert(fingerprint))
+        })?;
+        // The last version of each run stays trusted, since the user may have a copy of it.
+        if let Some(old) = self.written.replace(fingerprint).filter(|old| *old != fingerprint) {
+            self.trusted.remove(&old);
+        }
+        Ok(())
     }
 
     pub fn remove(self) -> Result<(), CheckpointError> {
+        self.written.inspect(|fingerprint| self.trusted.remove(fingerprint));
         Ok(self.output.remove()?)
     }
 

@@ -162,6 +162,10 @@ fn a_checkpoint_restores_the_work_into_a_table_of_any_size() {
     let win = run(&mut first, &game, 8).win;
     checkpoint.save(&first, std::time::Duration::from_secs(7)).unwrap();
     drop(checkpoint);
+    // A copy from between two runs is as good as the latest version.
+    let copy = std::fs::read(&path).unwrap();
+    open(&mut prover(&game, 8, 1)).unwrap().0.save(&first, std::time::Duration::from_secs(8)).unwrap();
+    std::fs::write(&path, copy).unwrap();
     assert_eq!(open(&mut second).unwrap().1.map(|resumed| resumed.time.as_secs()), Some(7));
     assert!(second.nodes == first.nodes && win.is_some() && run(&mut second, &game, 0).win == win);
 

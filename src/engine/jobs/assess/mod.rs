@@ -46,6 +46,9 @@ impl Default for AssessRequest {
 pub struct AssessProgress {
     /// What is being done, in words.
     pub text: String,
+    /// News of the checkpoint of a long solution, for the user. Each is given once.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// What is known of a game. It has either `first_turns` or `estimate`.
@@ -109,10 +112,9 @@ impl Job for AssessRequest {
                 Self::MAX_GAMES
             )));
         }
-        let tell = &mut |text| progress(&AssessProgress { text });
         let solving = SolveRequest { hash: self.hash, threads: self.threads, ..SolveRequest::default() };
         solving.validate()?;
-        let tell_answer = &mut |answer: &Answer, _| tell(answer.verdict(game));
+        let tell_answer = &mut |answer: &Answer, notes| progress(&AssessProgress { text: answer.verdict(game), notes });
         if let Some(whole) = WholeGame::within(solving.allowance(engine), game, &mut engine.tables)? {
             whole.solve(&mut engine.tables, &|| control.is_stopped(), tell_answer)?;
         }
@@ -129,6 +131,7 @@ impl Job for AssessRequest {
             let first_turns = FirstTurns::count(&game.position(), &answer, || solve(true, left))?;
             return Ok(AssessResult::solved(game, &answer, first_turns));
         }
+        let tell = &mut |text| progress(&AssessProgress { text, notes: Vec::new() });
         let estimate = SelfPlay::run(self, engine, game, control, tell).ok_or(JobError::Stopped)?;
         Ok(AssessResult::estimated(game, estimate))
     }

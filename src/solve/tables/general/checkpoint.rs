@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{Scope, Solver, Table};
 use crate::rules::Position;
+use crate::solve::tables::longest_win;
 use crate::system::data_folder;
 use crate::system::output::{OutputError, OutputFile, Replace};
 use crate::system::pacer::Pacer;
@@ -47,7 +48,8 @@ impl PassCheckpoint {
             if !solver.pass(&mut || goes_on(turns, None))? {
                 break;
             }
-            if self.pacer.is_due() {
+            // The file shows its pieces by a position that takes more than a turn to win.
+            if self.pacer.is_due() && longest_win(&solver.totals.counts) > Some(1) {
                 note = self
                     .save(&solver)
                     .unwrap_or_else(|error| Some(format!("warning: no checkpoint was written: {error}")));

@@ -11,6 +11,7 @@ use super::index::{Index, Row, Tile};
 use super::scope::Scope;
 use super::solver::Solver;
 use super::table::{Store, Table, Totals, longest};
+use super::workers::Workers;
 use crate::rules::{Position, Ruleset};
 use crate::solve::tables::bytes::{CHECKSUM, field, open, read_at, read_start, seal, unseal};
 use crate::solve::tables::error::Problem;
@@ -81,7 +82,9 @@ impl Solver {
     /// A solver at the checkpoint in `path`, if there is one.
     pub fn resume(path: &Path, scope: Scope, threads: usize) -> Result<Option<Self>, Problem> {
         let Some((index, totals, reader)) = Reader::open(path, Some(scope))? else { return Ok(None) };
-        let codes = reader.read_all(&index)?;
+        let read = |tile: Tile| reader.read_tile(&index, &tile);
+        let codes = Workers::new(threads).map(index.tiles().into_iter(), &mut || true, read).expect("nothing stops it");
+        let codes = codes.into_iter().collect::<Result<_, _>>()?;
         Ok(Self::new(scope, Some((totals, codes)), threads, &mut || true))
     }
 }
