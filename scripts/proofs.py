@@ -3,9 +3,11 @@
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,10 +22,13 @@ class Effort(NamedTuple):
 
 def solve(engine: str, variant: str, fen: str, threads: int, limit: float) -> Effort:
     winner = {"w": "white", "b": "black"}[fen.split()[1]]
-    problem = ["--variant", variant, "--fen", fen, "--winner", winner, "--no-tables", "--no-checkpoint"]
+    problem = ["--variant", variant, "--fen", fen, "--winner", winner, "--no-tables"]
     resources = ["--hash", "2000", "--threads", str(threads), "--time", str(limit)]
     command = [engine, "solve", "--json", *problem, *resources]
-    answer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    # An empty data folder has no checkpoints or trained networks.
+    with tempfile.TemporaryDirectory() as home:
+        apart = {**os.environ, "HOME": home, "XDG_DATA_HOME": home}
+        answer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, env=apart).stdout)
     return Effort(max(answer["seconds"], 0.001), max(answer["nodes"], 1), answer["winner"] is not None)
 
 
