@@ -114,7 +114,7 @@ test("the types are those of real requests and results", async () => {
   const each = await ask("solve", new Board(), { every_turn: true });
   const late = await ask("solve", new Board("neutron", "ppppp/5/2*2/5/PPPPP w p 250"), { nodes: 1 });
   const blunders = Board.fromPgn('[FEN "2p2/5/2*2/5/2P2 w n 1"]\n1. c3a3,c1a1 a3e3,c5a5 2. e3e1');
-  const { turns } = await ask("review", blunders, { ...limits, depth: 3, result: "*" }, true);
+  const { turns } = await ask("review", blunders, { ...limits, depth: 3, result: "*", opening: 0 }, true);
   const kind = { minturns: 3, maxturns: 9, theme: "two_lanes", difficulty: "easy" };
   await ask("puzzles", new Board(), { count: 1, from_game: false, games: 0, seed: 1, ...kind }, true);
   const { puzzles } = await ask("puzzles", new Board(), { count: 30, games: 0 });
