@@ -12,9 +12,8 @@ use super::player::{Entrant, Failure, Player, Supervision, hints};
 use super::referee::{Ending, Referee};
 use super::schedule::{Schedule, ScheduledGame};
 use super::{EVENT, EngineSpec, Error, MatchRequest, TimeLimit, resources};
-use crate::record::BOOK;
 use crate::record::collection::Termination;
-use crate::record::{AnnotatedMove, Record};
+use crate::record::{AnnotatedMove, BOOK, Record};
 use crate::rules::{Color, History};
 
 /// What the threads of a match share.

@@ -36,7 +36,7 @@ impl SpareFile {
 
     /// How to resume from the file, the first time that it is worth keeping. A kill would leave no chance to say so.
     pub fn news(&mut self) -> Option<String> {
-        let advice = self.advice().filter(|_| !self.is_named);
+        let advice = if self.is_named { None } else { self.advice() };
         self.is_named |= advice.is_some();
         advice
     }

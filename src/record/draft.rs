@@ -8,9 +8,7 @@ use super::numbering::{REVERSED, merit};
 use super::replay::Replay;
 use super::start::parse_fen;
 use super::words::{self, ClosingWords};
-use super::{
-    AnnotatedMove, Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record, abstract_play, doubt_on_variant,
-};
+use super::{Fault, GameResult, MAX_TAGS, Numbering, ReadError, Record, abstract_play, doubt_on_variant};
 use crate::rules::variants::{Catalog, parse_definition};
 use crate::rules::{Family, Position, Ruleset, UnknownVariant, Variant};
 
@@ -325,8 +323,7 @@ fn ends_as_recorded(record: &Record, variant: Ruleset) -> bool {
     let fen = record.start.to_string();
     let is_other_start = record.start == record.start.ruleset().start() && variant.start().to_string() != fen;
     let start = variant.position(&fen).ok().filter(|_| !is_other_start);
-    let play = |position: Position, turn: &AnnotatedMove| position.is_legal(turn.mv).then(|| position.play(turn.mv));
-    let end = start.and_then(|start| record.turns.iter().try_fold(start, play));
+    let end = start.and_then(|start| record.turns.iter().try_fold(start, |position, turn| position.try_play(turn.mv)));
     end.is_some_and(|end| GameResult::of(end.outcome()) == record.result)
 }
 

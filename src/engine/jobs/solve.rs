@@ -274,7 +274,7 @@ impl SolveRequest {
         })
     }
 
-    /// What solving the whole game may take.
+    /// What solving the whole game may take, and how any work is kept.
     pub(super) fn allowance(&self, engine: &Engine) -> Allowance {
         let by_nodes = self.nodes.map(|nodes| EXPANSION * nodes.try_into().unwrap_or(u32::MAX));
         let time = self.movetime.map(Duration::from_millis).into_iter().chain(by_nodes).min().unwrap_or(Duration::MAX);
